@@ -1,0 +1,1 @@
+"""The theory. It knows arrays and tables, not experiments."""

@@ -1,0 +1,179 @@
+"""Learning: an instance sinks through the tree, and at each level the best of four operators is applied."""
+
+import math
+
+from workbench.cobweb.concepts import NONE, Hierarchy, attach, detach, dissolve, interpose, luckier, new_concept, tied
+from workbench.cobweb.statistics import Instances, Statistics
+from workbench.jit import inlined
+
+INSERT, CREATE, MERGE, SPLIT = range(4)
+
+
+@inlined
+def cost(tree: Hierarchy, stats: Statistics, c: int) -> float:
+    """H(C), from the cache if that is fresh."""
+    concept, epoch = tree.concepts[c], tree.state[0]["epoch"]
+    if concept["epoch"] != epoch:
+        concept["cost"], concept["epoch"] = stats.cost(c, concept["count"]), epoch
+    cached: float = concept["cost"]
+    return cached
+
+
+@inlined
+def _weighted_cost(tree: Hierarchy, stats: Statistics, c: int) -> float:
+    count: int = tree.concepts[c]["count"]
+    return count * cost(tree, stats, c)
+
+
+@inlined
+def _outranks(tree: Hierarchy, a: int, gain_a: float, b: int, gain_b: float) -> bool:
+    if not tied(gain_a, gain_b):
+        return gain_a > gain_b
+    first, second = tree.concepts[a], tree.concepts[b]
+    if first["count"] != second["count"]:
+        return bool(first["count"] > second["count"])
+    return luckier(tree, first["id"], second["id"])
+
+
+@inlined
+def rank(tree: Hierarchy, stats: Statistics, parent: int) -> tuple[int, int, float, float]:
+    """The two children that gain most from x; H(best + x); and the sum of n H over all the children."""
+    best = second = child = tree.concepts[parent]["child"]
+    best_gain = second_gain = -math.inf
+    best_cost = total = 0.0
+    while child != NONE:
+        n = tree.concepts[child]["count"]
+        before, after = _weighted_cost(tree, stats, child), stats.cost_with(child, n)
+        gain = before - (n + 1) * after
+        total += before
+        if _outranks(tree, child, gain, best, best_gain):
+            second, second_gain = best, best_gain
+            best, best_gain, best_cost = child, gain, after
+        elif _outranks(tree, child, gain, second, second_gain):
+            second, second_gain = child, gain
+        child = tree.concepts[child]["sibling"]
+    return best, second, best_cost, total
+
+
+@inlined
+def _utilities(
+    tree: Hierarchy,
+    stats: Statistics,
+    parent: int,
+    ranking: tuple[int, int, float, float],
+    parent_cost: float,
+    lone_cost: float,
+) -> tuple[float, float, float, float]:
+    """The utility of the partition that each operator would leave; -inf where it is not offered.
+
+    `parent_cost` is H(parent + x) and `lone_cost` is H({x}).
+    """
+    best, second, best_cost, total = ranking
+    n, k = tree.concepts[parent]["count"], tree.concepts[parent]["children"]
+    n_best, n_second = tree.concepts[best]["count"], tree.concepts[second]["count"]
+    rest = total - _weighted_cost(tree, stats, best)
+    insert = (parent_cost - (rest + (n_best + 1) * best_cost) / (n + 1)) / k
+    create = (parent_cost - (total + lone_cost) / (n + 1)) / (k + 1)
+    merge = split = -math.inf
+    child = tree.concepts[best]["child"]
+    if child != NONE:
+        below = 0.0
+        while child != NONE:
+            stats.anticipate(child)  # most likely ranked next
+            below += _weighted_cost(tree, stats, child)
+            child = tree.concepts[child]["sibling"]
+        split = (cost(tree, stats, parent) - (rest + below) / n) / (k + tree.concepts[best]["children"] - 1)
+    if k > 2:
+        merged = (n_best + n_second + 1) * stats.cost_merged(best, n_best, second, n_second)
+        merge = (parent_cost - (rest - _weighted_cost(tree, stats, second) + merged) / (n + 1)) / (k - 1)
+    return insert, create, merge, split
+
+
+@inlined
+def _winner(tree: Hierarchy, utilities: tuple[float, float, float, float]) -> int:
+    winner, highest = INSERT, utilities[INSERT]
+    for operator in range(CREATE, SPLIT + 1):
+        utility = utilities[operator]
+        if luckier(tree, operator, winner) if tied(highest, utility) else utility > highest:
+            winner, highest = operator, utility
+    return winner
+
+
+@inlined
+def _add(tree: Hierarchy, stats: Statistics, c: int, new_cost: float) -> None:
+    concept = tree.concepts[c]
+    stats.add(c, concept["count"])
+    concept["count"] += 1
+    concept["cost"], concept["epoch"] = new_cost, tree.state[0]["epoch"]
+
+
+@inlined
+def _cover(tree: Hierarchy, stats: Statistics, c: int, child: int) -> None:
+    """Count a child's instances in the concept that has been put above it."""
+    stats.absorb(c, tree.concepts[c]["count"], child, tree.concepts[child]["count"])
+    tree.concepts[c]["count"] += tree.concepts[child]["count"]
+
+
+@inlined
+def _empty_concept(tree: Hierarchy, stats: Statistics) -> int:
+    c = new_concept(tree)
+    stats.clear(c)
+    return c
+
+
+@inlined
+def _generalize(tree: Hierarchy, stats: Statistics, c: int) -> int:
+    """Put a copy of a concept above it."""
+    above = _empty_concept(tree, stats)
+    interpose(tree, c, above)
+    _cover(tree, stats, above, c)
+    return above
+
+
+@inlined
+def learn(tree: Hierarchy, stats: Statistics, instances: Instances, row: int) -> int:
+    """Learn one instance, and return its leaf. The caller has left room for two concepts a leaf."""
+    state = tree.state[0]
+    if stats.present(instances, row, True):
+        state["epoch"] += 1
+    leaf = _sink(tree, stats)
+    state["learned"] += 1
+    return leaf
+
+
+@inlined
+def _sink(tree: Hierarchy, stats: Statistics) -> int:
+    state = tree.state[0]
+    if state["root"] == NONE:
+        state["root"] = _empty_concept(tree, stats)
+    c: int = state["root"]
+    lone_cost = stats.cost_with(NONE, 0)
+    new_cost = stats.cost_with(c, tree.concepts[c]["count"])  # always H(c + x)
+    while tree.concepts[c]["child"] != NONE:
+        ranking = rank(tree, stats, c)
+        best, second, best_cost, _ = ranking
+        operator = _winner(tree, _utilities(tree, stats, c, ranking, new_cost, lone_cost))
+        if operator == SPLIT:
+            dissolve(tree, best)
+            continue
+        if operator == CREATE:
+            break
+        _add(tree, stats, c, new_cost)
+        c, new_cost = best, best_cost
+        if operator == MERGE:
+            c = _generalize(tree, stats, best)
+            detach(tree, second)
+            attach(tree, c, second)
+            _cover(tree, stats, c, second)
+            new_cost = stats.cost_with(c, tree.concepts[c]["count"])
+    else:
+        n = tree.concepts[c]["count"]
+        if n == 0 or stats.matches(c, n):
+            _add(tree, stats, c, new_cost)
+            return c
+        c = _generalize(tree, stats, c)
+    _add(tree, stats, c, new_cost)
+    leaf = _empty_concept(tree, stats)
+    attach(tree, c, leaf)
+    _add(tree, stats, leaf, lone_cost)
+    return leaf

@@ -1,0 +1,126 @@
+"""Prediction: a best-first search for the concepts that make an instance likeliest, and their mixture."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.cobweb.concepts import NONE, Hierarchy, luckier, tied
+from workbench.cobweb.statistics import Statistics
+from workbench.jit import inlined
+
+MATCH = np.dtype([("score", np.float64), ("concept", np.uint32), ("id", np.uint32)])
+
+type Matches = NDArray[Any]
+type Match = tuple[float, int, int]
+
+
+@inlined
+def _get(matches: Matches, i: int) -> Match:
+    match = matches[np.uint64(i)]
+    return match["score"], match["concept"], match["id"]
+
+
+@inlined
+def _put(matches: Matches, i: int, value: Match) -> None:
+    match = matches[np.uint64(i)]
+    match["score"], match["concept"], match["id"] = value
+
+
+@inlined
+def _precedes(tree: Hierarchy, a: Match, b: Match) -> bool:
+    return luckier(tree, a[2], b[2]) if tied(a[0], b[0]) else a[0] > b[0]
+
+
+@inlined
+def _sift_up(tree: Hierarchy, heap: Matches, i: int, match: Match) -> None:
+    while i > 0 and _precedes(tree, match, _get(heap, (i - 1) >> 1)):
+        _put(heap, i, _get(heap, (i - 1) >> 1))
+        i = (i - 1) >> 1
+    _put(heap, i, match)
+
+
+@inlined
+def _replace_top(tree: Hierarchy, heap: Matches, size: int, match: Match) -> None:
+    # Sinking the gap to the bottom first needs no branch that the processor could guess wrongly.
+    i, child = 0, 1
+    while child < size:
+        if child + 1 < size:
+            child += _precedes(tree, _get(heap, child + 1), _get(heap, child))
+        _put(heap, i, _get(heap, child))
+        i, child = child, 2 * child + 1
+    _sift_up(tree, heap, i, match)
+
+
+@inlined
+def _match(tree: Hierarchy, stats: Statistics, c: int) -> Match:
+    concept = tree.concepts[c]
+    return stats.log_likelihood(c, concept["count"]), c, concept["id"]
+
+
+@inlined
+def search(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches) -> int:
+    """Fill `found` with concepts in the order that the search expands them, and return how many."""
+    size = 0
+    match = _match(tree, stats, tree.state[0]["root"])
+    for i in range(len(found)):
+        _put(found, i, match)
+        child = tree.concepts[match[1]]["child"]
+        if child == NONE:
+            if size == 0:
+                return i + 1
+            size -= 1
+            match = _get(heap, size)
+        else:
+            # The best child is often next, so it stays out of the heap until that is known.
+            match = _match(tree, stats, child)
+            child = tree.concepts[child]["sibling"]
+            while child != NONE:
+                other = _match(tree, stats, child)
+                if _precedes(tree, other, match):
+                    match, other = other, match
+                _sift_up(tree, heap, size, other)
+                size += 1
+                child = tree.concepts[child]["sibling"]
+        if size > 0 and _precedes(tree, _get(heap, 0), match):
+            top = _get(heap, 0)
+            _replace_top(tree, heap, size, match)
+            match = top
+    return len(found)
+
+
+@inlined
+def gather(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches) -> int:
+    """The concepts that `search` finds, in any order. If it would reach them all, no search is needed."""
+    if tree.state[0]["size"] > len(found):
+        return search(tree, stats, heap, found)
+    size = 0
+    for c in range(1, tree.state[0]["rows"]):
+        if tree.concepts[c]["count"] > 0:
+            _put(found, size, _match(tree, stats, c))
+            size += 1
+    return size
+
+
+@inlined
+def mixture(stats: Statistics, found: Matches, size: int, attribute: int, p: NDArray[np.float64]) -> float:
+    """Write the distribution of an attribute into `p`, which may be empty, and return the familiarity."""
+    highest = -math.inf
+    for i in range(size):
+        highest = max(highest, found[i]["score"])
+    for value in range(len(p)):
+        p[value] = 0
+    total = familiarity = 0.0
+    for i in range(size):
+        weight = math.exp(found[i]["score"] - highest)
+        total += weight
+        familiarity += weight * found[i]["score"]
+        if len(p):
+            stats.mix(found[i]["concept"], weight, attribute, p)
+    mass = 0.0
+    for value in range(len(p)):
+        mass += p[value]
+    for value in range(len(p)):
+        p[value] = p[value] / mass if mass > 0 else 1 / len(p)
+    return familiarity / total if size else 0.0
