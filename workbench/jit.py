@@ -75,7 +75,7 @@ def _touch(rows: Any, offset: int) -> None:
     """Start loading the cache line at a byte offset into an array. Only compiled code does anything."""
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _llvm_prefetch(_: Any, rows: Any, offset: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(rows)(context, builder, arguments[0]).data

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.cobweb.statistics import MISSING, Instances, grown
-from workbench.jit import compiled_methods, inlined, prefetch
+from workbench.jit import compiled_methods, inlined, kernel, prefetch
 
 MOST_TABULATED = 2**21  # entries in the table of N; past it, large concepts compute their logs
 NO_SLOT = 2**32 - 1  # for an attribute with no values yet
@@ -120,6 +120,23 @@ class Counts(NamedTuple):
         tables = _tables(old.alpha, len(old.by_total) - 1, 1 << (learned + coming + 1).bit_length())
         return cls._make([old.alpha, *(array.copy() for array in old[1:8]), *rows, *tables])
 
+    @classmethod
+    def widened(cls, old: Self, sizes: Sequence[int], learned: int) -> Self:
+        """The same counts, with room for more values and for more attributes after the present ones."""
+        used, kept = old.sizes["rows"][0], len(old.attributes)
+        new = cls.empty(old.alpha, sizes)
+        new = new._replace(counts=new.counts.astype(old.counts.dtype))
+        new = cls.resized(new, len(old.counts), learned, 0)
+        new.sizes["rows"], new.counts[:used] = used, 0
+        widths = old.attributes["stop"] - old.attributes["start"]
+        shifts = np.repeat(new.attributes["start"][:kept] - old.attributes["start"], widths)
+        columns = np.arange(len(old.seen)) + shifts
+        new.counts[:used, columns], new.seen[columns] = old.counts[:used], old.seen
+        new.attributes["values"][:kept] = old.attributes["values"]
+        new.attributes["gaps"][:kept], new.attributes["gaps"][kept:] = old.attributes["gaps"], learned > 0
+        _regroup(new)
+        return new
+
     def sum(self, c: int, slot: int) -> Any:
         shared = self.shared_sums.shape[1]
         return self.shared_sums[c, slot] if slot < shared else self.own_sums[c, np.uint32(slot - shared)]
@@ -158,7 +175,9 @@ class Counts(NamedTuple):
         shared = self.shared_sums.shape[1]
         for slot in range(shared + len(self.attributes)):
             first = members
-            for a in range(len(self.attributes)) if slot < shared else range(slot - shared, slot - shared + 1):
+            for a in (
+                range(len(self.attributes)) if slot < shared else range(slot - shared, slot - shared + 1)
+            ):
                 attribute, group = self.attributes[a], self.groups[groups]
                 if attribute["slot"] != slot:
                     continue
@@ -303,3 +322,8 @@ class Counts(NamedTuple):
         for column in range(asked["start"], asked["stop"]):
             if self.seen[column]:
                 p[column - asked["start"]] += share * (self.counts[c, column] + self.alpha)
+
+
+@kernel
+def _regroup(counts: Counts) -> None:
+    counts.regroup()

@@ -2,7 +2,17 @@
 
 import math
 
-from workbench.cobweb.concepts import NONE, Hierarchy, attach, detach, dissolve, interpose, luckier, new_concept, tied
+from workbench.cobweb.concepts import (
+    NONE,
+    Hierarchy,
+    attach,
+    detach,
+    dissolve,
+    interpose,
+    luckier,
+    new_concept,
+    tied,
+)
 from workbench.cobweb.statistics import Instances, Statistics
 from workbench.jit import inlined
 

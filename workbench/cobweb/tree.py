@@ -1,10 +1,12 @@
 """A Cobweb tree: the owner of the arrays, and the one way from Python into the kernels."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.cobweb.concepts import CONCEPT, STATE, Hierarchy
-from workbench.cobweb.learning import learn
+from workbench.cobweb.learning import cost, learn
 from workbench.cobweb.prediction import MATCH, Matches, gather, mixture
 from workbench.cobweb.statistics import Instances, Statistics, grown
 from workbench.jit import kernel
@@ -33,6 +35,13 @@ def _run(
             leaves[row] = learn(tree, stats, lessons, row)
 
 
+@kernel
+def _refresh_costs(tree: Hierarchy, stats: Statistics) -> None:
+    for c in range(1, tree.state[0]["rows"]):
+        if tree.concepts[c]["count"] > 0:
+            cost(tree, stats, c)
+
+
 class Tree[S: Statistics]:
     """A tree of concepts with one kind of statistics. It is not safe to share between threads."""
 
@@ -55,6 +64,22 @@ class Tree[S: Statistics]:
         self._room = min(capacity // 2 - size, SLICE)
         self.hierarchy = Hierarchy(grown(concepts, rows, capacity), state)
         self.stats = self.stats.resized(self.stats, capacity, learned, self._room)
+
+    @property
+    def learned(self) -> int:
+        return int(self.hierarchy.state["learned"][0])
+
+    def concepts(self) -> NDArray[Any]:
+        """A copy of the rows in use, with fresh costs. A row whose count is 0 is not in the tree."""
+        copy = Hierarchy(
+            self.hierarchy.concepts[: self.hierarchy.state["rows"][0]].copy(), self.hierarchy.state
+        )
+        _refresh_costs(copy, self.stats)
+        return copy.concepts
+
+    def replace_statistics(self, stats: S) -> None:
+        """Go on with the same concepts laid out anew."""
+        self.stats, self._room = stats, 0
 
     def run(
         self,

@@ -1,0 +1,181 @@
+"""A learned tree as plain data, to inspect, print or export. Nothing here recurses on depth."""
+
+import json
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from workbench.cobweb.concepts import NONE
+from workbench.cobweb.counts import Counts
+from workbench.cobweb.tree import Tree
+
+FORMAT = 1
+CHAIN_SHARE = 0.75  # a child with more than this share of its parent's instances continues a chain
+SHORTEST_FOLD = 4
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    """Concepts are numbered by position: the root is 0, and each comes before its descendants."""
+
+    ids: NDArray[np.int64]
+    parents: NDArray[np.int64]  # positions; -1 for the root
+    counts: NDArray[np.int64]
+    entropies: NDArray[np.float64]
+    value_counts: Mapping[Hashable, pd.DataFrame]  # for each attribute, concepts by values
+    leaves: NDArray[np.int64]  # the position of each learned instance's leaf
+    names: Sequence[object]  # what to call each learned instance
+
+    @classmethod
+    def of(
+        cls,
+        tree: Tree[Counts],
+        values: Mapping[Hashable, Sequence[Hashable]],
+        leaves: NDArray[np.uint32],
+        names: Sequence[object],
+    ) -> Self:
+        concepts = tree.concepts()
+        rows = _largest_first(concepts)
+        position = np.full(len(concepts), -1)
+        position[rows] = np.arange(len(rows))
+        value_counts = {
+            name: pd.DataFrame(tree.stats.counts[rows, start : start + len(options)], columns=list(options))
+            for (name, options), start in zip(
+                values.items(), tree.stats.attributes["start"].tolist(), strict=True
+            )
+        }
+        ids, counts = (concepts[field][rows].astype(np.int64) for field in ("id", "count"))
+        parents = position[concepts["parent"][rows]]
+        return cls(ids, parents, counts, concepts["cost"][rows], value_counts, position[leaves], names)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        """Of each concept, the largest first."""
+        children: list[list[int]] = [[] for _ in self.ids]
+        for concept, parent in enumerate(self.parents[1:].tolist(), 1):
+            children[parent].append(concept)
+        return children
+
+    @cached_property
+    def concepts(self) -> pd.DataFrame:
+        """A row for each concept. `basic` marks those that are the basic level of some instance."""
+        utility = (self.counts / self.counts[:1] * (self.entropies[:1] - self.entropies)).tolist()
+        depth, basic = [0] * len(self), [0] * len(self)
+        for concept, parent in enumerate(self.parents[1:].tolist(), 1):
+            depth[concept] = depth[parent] + 1
+            basic[concept] = concept if utility[concept] > utility[basic[parent]] else basic[parent]
+        return pd.DataFrame(
+            {
+                "id": self.ids,
+                "parent": pd.Series(self.ids[self.parents], dtype="Int64").mask(self.parents < 0),
+                "depth": depth,
+                "count": self.counts,
+                "entropy": self.entropies,
+                "basic": np.isin(np.arange(len(self)), np.array(basic, int)[self.leaves]),
+            }
+        )
+
+    @cached_property
+    def members(self) -> dict[int, dict[str, int]]:
+        """For each leaf, how often each instance's name occurs in it."""
+        members: dict[int, dict[str, int]] = {}
+        for leaf, name in zip(self.leaves.tolist(), map(str, self.names), strict=True):
+            tally = members.setdefault(leaf, {})
+            tally[name] = tally.get(name, 0) + 1
+        return members
+
+    def to_json(self) -> str:
+        """A flat list of concepts that name their parents, which a parser can read at any depth."""
+        concepts = self.concepts.to_dict("records")
+        for position, concept in enumerate(concepts):
+            concept |= {"counts": {}, "members": self.members.get(position, {})}
+        for attribute, table in self.value_counts.items():
+            counts, values = table.to_numpy(), [str(value) for value in table.columns]
+            for position, value in np.argwhere(counts).tolist():
+                tally = concepts[position]["counts"].setdefault(str(attribute), {})
+                tally[values[value]] = int(counts[position, value])
+        lines = ",\n".join(json.dumps(concept, ensure_ascii=False) for concept in concepts)
+        return f'{{"format": {FORMAT}, "concepts": [\n{lines}\n]}}\n'
+
+    def to_text(self, fold: bool = True) -> str:
+        """An outline. A long chain is folded into one line, or else listed without further indenting."""
+        return "\n".join(self._outline(fold)) if len(self) else "(nothing learned)"
+
+    def chain(self, concept: int) -> list[int]:
+        """The concepts below this one that each keep nearly all of their parent's instances."""
+        links = []
+        while self._is_link(concept):
+            concept = self.children[concept][0]
+            links.append(concept)
+        return links
+
+    def _is_link(self, concept: int) -> bool:
+        heir = next(iter(self.children[concept]), concept)
+        return bool(self.children[heir] and self.counts[heir] > CHAIN_SHARE * self.counts[concept])
+
+    def _outline(self, fold: bool) -> Iterator[str]:
+        labels = self._labels()
+        stack = [(0, "", "", False)]  # concept, what precedes its line and the lines below, in a chain
+        while stack:
+            concept, lead, indent, chained = stack.pop()
+            yield lead + labels[concept]
+            links = [] if chained else self.chain(concept)
+            if fold and len(links) >= SHORTEST_FOLD:
+                lost = self.counts[concept] - self.counts[links[-1]]
+                yield f"{indent}⋮ a chain of {len(links):,} concepts, which sheds {lost:,} instances"
+                stack.append((links[-1], indent, indent, False))
+                continue
+            children = self.children[concept]
+            continues = (chained and self._is_link(concept)) or len(links) >= SHORTEST_FOLD
+            if continues:
+                stack.append((children[0], indent, indent, True))
+            for place, child in enumerate(reversed(children[continues:])):
+                branch, below = ("├─ ", "│  ") if place or continues else ("└─ ", "   ")
+                stack.append((child, indent + branch, indent + below, False))
+
+    def _labels(self, most: int = 10) -> list[str]:
+        """Each concept's count, and the values that more than half of its instances have."""
+        parts: list[list[str]] = [[] for _ in self.ids]
+        for attribute, table in self.value_counts.items():
+            if not table.size:
+                continue
+            counts, values = table.to_numpy(), list(table.columns)
+            shares, modes = counts.max(axis=1) / self.counts, counts.argmax(axis=1)
+            for concept in np.flatnonzero(shares > 0.5).tolist():
+                share = "" if shares[concept] == 1 else f" ({min(shares[concept], 0.99):.0%})"
+                parts[concept].append(f"{attribute}={values[modes[concept]]}{share}")
+        labels = []
+        for concept, (count, typical) in enumerate(zip(self.counts, parts, strict=True)):
+            names = list(self.members.get(concept, ()))
+            members = f"  [{_first(names, 3)}]" if names else ""
+            labels.append(f"{count}  {_first(typical, most)}{members}".rstrip())
+        return labels
+
+
+def _first(texts: list[str], most: int) -> str:
+    return ", ".join(texts[:most] + ["…"] * (len(texts) > most))
+
+
+def _largest_first(concepts: NDArray[Any]) -> list[int]:
+    """The rows of a tree, depth first, with larger and then older children first."""
+    children: list[list[int]] = [[] for _ in concepts]
+    parents = concepts["parent"].tolist()
+    for row in np.lexsort((-concepts["id"].astype(int), concepts["count"])).tolist():
+        if concepts["count"][row]:
+            children[parents[row]].append(row)
+    order, stack = [], children[NONE]
+    while stack:
+        order.append(stack.pop())
+        stack += children[order[-1]]
+    return order
