@@ -1,6 +1,8 @@
 """Simulate category-learning experiments and compare the results with human data."""
 
 from workbench.errors import InputError
+lazy from workbench.api import run, sweep, taxonomy
 lazy from workbench.cobweb.estimator import Cobweb
+lazy from workbench.results.results import Results, load
 
-__all__ = ["Cobweb", "InputError"]
+__all__ = ["Cobweb", "InputError", "Results", "load", "run", "sweep", "taxonomy"]

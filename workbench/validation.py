@@ -1,6 +1,7 @@
 """Validation by pydantic, with its complaints put into one plain sentence."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -82,3 +83,12 @@ def _explained(details: ErrorDetails, at: Path) -> Mistake:
     if expected := _EXPECTED.get(details["type"].split("_")[0]):
         return Mistake(f"{name} must be {expected}, not {shown}", *path)
     return Mistake(f"{name}: {details['msg']}", *path)
+
+
+@contextmanager
+def under(*path: str | int) -> Iterator[None]:
+    """The mistakes found inside lie under this path."""
+    try:
+        yield
+    except Mistake as mistake:
+        raise Mistake(str(mistake), *path, *mistake.path) from None

@@ -1,0 +1,1 @@
+"""Responses, to means, fits and effects."""

@@ -1,0 +1,49 @@
+"""Verdicts on ordinal claims."""
+
+from typing import Any
+
+import numpy as np
+
+from workbench.analysis.intervals import difference
+from workbench.analysis.scores import Sample, Scores
+from workbench.design.cells import Cells
+from workbench.design.questions import Effect, Side
+
+VERDICTS = ("fails", "undecided", "holds")
+
+
+def judge(effect: Effect, scores: Scores, labels: list[str]) -> list[dict[str, Any]]:
+    """A row for each model; or one row if every side names its models; or none if those were not run."""
+    named = [cells.models for cells in effect.cells if cells.models]
+    if not {*models for models in named} <= set(labels):
+        return []
+    if len(named) == len(effect.cells):
+        return [{"model": " + ".join(named[0]), "effect": effect.name} | _weakest(effect, scores, "")]
+    return [{"model": label, "effect": effect.name} | _weakest(effect, scores, label) for label in labels]
+
+
+def _weakest(effect: Effect, scores: Scores, label: str) -> dict[str, Any]:
+    def sample(side: Side) -> Sample | float:
+        cells = side.value
+        return scores.of(cells, cells.models or [label]) if isinstance(cells, Cells) else cells
+
+    parts = []
+    for greater, lesser in effect.pairs:
+        _, mean, low, high = difference(sample(greater), sample(lesser))
+        if (within := effect.spec.within) is None:
+            worst, best = low - effect.spec.at_least, high - effect.spec.at_least
+        else:
+            worst, best = within - np.maximum(-low, high), within - np.maximum(low, -high)
+        verdicts = 1 + (worst > 0) - (best < 0)
+        cell = np.lexsort((worst, verdicts))[0]
+        cells = greater.value if isinstance(greater.value, Cells) else lesser.value
+        where = f", at {cells.describe(cell)}" if isinstance(cells, Cells) and cells.by else ""
+        row = {
+            "difference": mean[cell],
+            "low": low[cell],
+            "high": high[cell],
+            "verdict": VERDICTS[verdicts[cell]],
+        }
+        part = f"{greater.text} against {lesser.text}{where}"
+        parts.append(((verdicts[cell], np.nan_to_num(worst[cell], nan=-np.inf)), row | {"weakest": part}))
+    return min(parts, key=lambda part: part[0])[1]

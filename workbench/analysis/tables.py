@@ -1,0 +1,74 @@
+"""The three summary tables of a run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from workbench.analysis import intervals
+from workbench.analysis.effects import judge
+from workbench.analysis.fits import Fitter
+from workbench.analysis.scores import Scores
+from workbench.design.design import Design
+
+
+class Summary:
+    """Gathers the rows of one point of a sweep after another."""
+
+    def __init__(self, design: Design) -> None:
+        self._design = design
+        self._fitters = {c: Fitter(c, design.spec.seed) for c in design.comparisons if c.human is not None}
+        self._rows: dict[str, list[dict[str, Any]]] = {"means": [], "fits": [], "effects": []}
+
+    def add(self, scores: Scores, labels: list[str], point: Mapping[str, Any]) -> None:
+        for label in labels:
+            for comparison in self._design.comparisons:
+                cells, about = comparison.cells, {**point, "model": label, "comparison": comparison.name}
+                if label not in (cells.models or labels):
+                    continue
+                sample = scores.of(cells, [label])
+                estimate = intervals.mean(sample)
+                columns = cells.labels | estimate._asdict() | {"human": comparison.human}
+                self._rows["means"].append(about | columns)
+                if comparison in self._fitters:
+                    with self._design.source.document.located("comparisons", comparison.name):
+                        self._rows["fits"].append(about | self._fitters[comparison].fit(sample, estimate))
+        for effect in self._design.effects:
+            self._rows["effects"] += [{**point, **row} for row in judge(effect, scores, labels)]
+
+    def tables(self, varied: list[str]) -> dict[str, pd.DataFrame]:
+        levels = self._design.columns.levels
+        by = {
+            name: "Int64" if isinstance(levels[name], range) else "str"
+            for c in self._design.comparisons
+            for name in c.cells.by
+        }
+        fit = ("spearman", "spearman_low", "spearman_high", "pearson", "rmse", "baseline", "ceiling")
+        types = {
+            "means": {"comparison": "str", **by, "n": "int64", **_numbers("mean", "low", "high", "human")},
+            "fits": {"comparison": "str", "n": "int64", **_numbers(*fit), "left_out": "int64", "note": "str"},
+            "effects": {
+                "effect": "str",
+                **_numbers("difference", "low", "high"),
+                "verdict": "str",
+                "weakest": "str",
+            },
+        }
+        rows = self._rows | {"means": [*_cell_rows(entry) for entry in self._rows["means"]]}
+        return {
+            name: pd.DataFrame(rows[name], columns=["model", *varied, *columns]).astype(
+                {"model": "str"} | columns
+            )
+            for name, columns in types.items()
+        }
+
+
+def _numbers(*names: str) -> dict[str, str]:
+    return dict.fromkeys(names, "float64")
+
+
+def _cell_rows(entry: Mapping[str, Any]) -> list[dict[str, Any]]:
+    by_cell = {name: list(values) for name, values in entry.items() if pd.api.types.is_list_like(values)}
+    return [
+        {**entry, **dict(zip(by_cell, cell, strict=True))} for cell in zip(*by_cell.values(), strict=True)
+    ]

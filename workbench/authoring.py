@@ -1,0 +1,67 @@
+"""Help with writing an experiment: a file to start from, and the JSON Schema that editors use."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from workbench.design import schema
+from workbench.design.design import Design
+from workbench.design.files import read_text
+from workbench.errors import InputError
+from workbench.models import MODELS
+from workbench.storage import write_whole
+
+TEMPLATE = Path(__file__).with_name("template.yaml")
+SCHEMA_FILE = "experiment.schema.json"
+_MODELINE = re.compile(r"^# yaml-language-server:.*\n", re.MULTILINE)
+
+
+def json_schema(stimuli: bool = False) -> dict[str, Any]:
+    document = (schema.StimulusSet if stimuli else schema.Experiment).model_json_schema()
+    if not stimuli:
+        parameters = {name: model.model_json_schema() for name, model in MODELS.items()}
+        for name, own in parameters.items():
+            own["properties"]["model"] = {
+                "const": name,
+                "description": "the model that a label of your own stands for",
+            }
+        document["properties"]["models"] |= {
+            "properties": {name: {"anyOf": [own, {"type": "null"}]} for name, own in parameters.items()},
+            "additionalProperties": {"anyOf": [own | {"required": ["model"]} for own in parameters.values()]},
+        }
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | document
+
+
+def new(name: Path, original: str | None = None) -> list[Path]:
+    """Write NAME.yaml, with copies of the files that it names in NAME_files. Nothing is overwritten."""
+    path = name if name.suffix in (".yaml", ".yml") else Path(f"{name}.yaml")
+    source = Design.read(original or TEMPLATE).source
+    if source.path is None:
+        raise InputError(f"{original}: start from a YAML file or a bundled name, not from a saved run")
+    folder, copies = path.with_name(f"{path.stem}_files"), dict[Path, Path]()
+    for file in dict.fromkeys(source.used.values()):
+        clash = any(copy.name == file.name for copy in copies.values())
+        copies[file] = folder / (f"{len(copies)}_{file.name}" if clash else file.name)
+    texts = {}
+    for file, copy in ({source.path: path} | copies).items():
+        text = _MODELINE.sub("", read_text(file))
+        for (beside, written), target in source.used.items():
+            if beside == file.parent and file.suffix in (".yaml", ".yml"):
+                text = _redirect(text, written, copies[target].relative_to(copy.parent).as_posix())
+        texts[copy] = text
+    texts[path] = f"# yaml-language-server: $schema={SCHEMA_FILE}\n{texts[path]}"
+    for taken in filter(Path.exists, texts):
+        raise InputError(f"{taken} exists; choose another name")
+    if not path.with_name(SCHEMA_FILE).exists():
+        texts[path.with_name(SCHEMA_FILE)] = json.dumps(json_schema(), indent=1) + "\n"
+    for copy, text in texts.items():
+        write_whole(copy, text.encode())
+    return list(texts)
+
+
+def _redirect(text: str, old: str, new: str) -> str:
+    """Change a file's name in the text itself, which keeps the comments."""
+    name = new if re.fullmatch(r"[\w./-]+", new) else json.dumps(new, ensure_ascii=False)
+    key = r"\b(?:stimuli|items|human|file):\s+(?:&\S+\s+)?"
+    return re.sub(rf"({key})(['\"]?){re.escape(old)}\2(?=[\s,}}]|$)", lambda found: found[1] + name, text)

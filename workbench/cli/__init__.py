@@ -1,0 +1,39 @@
+"""The command line. It formats and prints; the Python interface does the work."""
+
+import os
+import signal
+import sys
+
+import typer
+
+from workbench.cli import authoring, simulating, trees
+from workbench.errors import InputError
+
+app = typer.Typer(
+    help="Simulate category-learning experiments and compare the results with human data.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("list")(authoring.catalogue)
+for command in authoring.new, authoring.check, simulating.run, simulating.sweep, trees.tree, authoring.schema:
+    app.command()(command)
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    signal.signal(
+        signal.SIGTERM, signal.default_int_handler
+    )  # a cluster's time limit cleans up as Ctrl-C does
+    try:
+        app()
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except SystemExit as stop:
+        if stop.code != INTERRUPTED:
+            raise
+        print("stopped", file=sys.stderr, flush=True)
+        os._exit(INTERRUPTED)  # a worker may be compiling, and nothing that it makes is needed

@@ -1,0 +1,81 @@
+"""The commands for finding, starting and checking an experiment."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from workbench.cli import options
+lazy from workbench import authoring
+lazy from workbench.cli.terminal import say, show
+lazy from workbench.design import overview
+lazy from workbench.design.design import Design
+lazy from workbench.design.files import Source, bundled
+lazy from workbench.models import MODELS
+lazy from workbench.models.lineup import lineup
+
+MOST_ITEMS = 64  # that `check` lists
+
+
+def catalogue() -> None:
+    """List the bundled experiments, and the models with their parameters."""
+    titles = {name: Source.of(name).document.data["title"] for name in bundled()}
+    show("Experiments", ["name", "title"], titles.items())
+    for name, model in MODELS.items():
+        rows = [[key, field.default, field.description] for key, field in model.model_fields.items()]
+        show(
+            f"Model {name}: {(model.__doc__ or '').splitlines()[0]}",
+            ["parameter", "default", "meaning"],
+            rows,
+        )
+
+
+def new(
+    name: Annotated[Path, Argument(metavar="NAME", help="The experiment is written to NAME.yaml.")],
+    original: Annotated[
+        str | None,
+        Option("--from", metavar="EXP", help="Start from a copy of this experiment and its files."),
+    ] = None,
+) -> None:
+    """Write an experiment to edit, which runs as it is."""
+    written = authoring.new(name, original)
+    for path in written:
+        say(f"Wrote {path}")
+    say(f"Next: workbench run {written[0]}")
+
+
+def check(
+    experiment: options.Experiment, participants: options.Participants = None, seed: options.Seed = None
+) -> None:
+    """Validate an experiment, and show its design."""
+    design = Design.read(experiment, participants, seed)
+    models = lineup(design)
+    say(design.spec.title or design.source.name, "bold")
+    for group in design.groups:
+        of = f" of condition {group.name}" if design.spec.conditions else ""
+        items = overview.items(group)
+        more = f"and {len(items) - MOST_ITEMS:,} more" if len(items) > MOST_ITEMS else ""
+        for title, table, note in (
+            (f"Items{of}", items[:MOST_ITEMS], more),
+            (f"Phases{of}", overview.phases(group, design.spec.seed), ""),
+        ):
+            show(
+                title, list(table), table.astype(object).where(table.notna(), None).to_numpy().tolist(), note
+            )
+    if design.comparisons:
+        rows = [
+            [c.name, c.spec.measure, len(c.cells), "no" if c.human is None else "yes"]
+            for c in design.comparisons
+        ]
+        show("Comparisons", ["name", "measure", "cells", "human data"], rows)
+    say()
+    say(
+        f"Valid: {design.spec.participants:,} participants in {len(design.groups)} condition(s), "
+        f"{len(models)} model(s), {len(design.comparisons)} comparison(s), {len(design.effects)} effect(s)."
+    )
+
+
+def schema(stimuli: Annotated[bool, Option("--stimuli", help="That of a stimulus set.")] = False) -> None:
+    """Print the JSON Schema of an experiment file, for editors."""
+    print(json.dumps(authoring.json_schema(stimuli), indent=1))

@@ -1,0 +1,1 @@
+"""Files, then a checked design, then each participant's trials."""

@@ -1,0 +1,204 @@
+"""A measure, a filter and a grouping, worked out against the design before anything is simulated.
+
+Each level of each column is given a number, such that the numbers of a response's levels add up to the key
+of its cell. A level that the filter refuses has a number so low that the sum is negative.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.design.conditions import Columns, Group
+from workbench.design.filters import keeps
+from workbench.design.schedule import Plan
+from workbench.design.schema import Choice
+from workbench.errors import unknown
+from workbench.validation import Mistake, Path, under
+
+REFUSED = -(2**40)
+MOST_KEYS = 10_000_000  # combinations of the levels of the `by` columns
+BY_SLOT = ("condition", "phase", "block", "segment", "trial")
+SCORED = ("p_correct", "p_error", "accuracy", "errors")  # need a right answer
+
+type Filters = Sequence[tuple[Mapping[str, Choice], Path]]  # each with its place in the file
+type Numbers = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    columns: Columns
+    measure: str
+    by: list[str]
+    numbers: dict[str, Numbers]  # for each column that matters, by level
+    models: list[str] | None  # if the filter names any
+
+    @classmethod
+    def of(cls, columns: Columns, measure: str, filters: Filters, by: list[str], labels: list[str]) -> Self:
+        """`by` must be columns; `labels` are the experiment's models."""
+        measures = [
+            *SCORED,
+            "familiarity",
+            "blocks",
+            *(f"{m}_{a}" for m in ("p", "chose") for a in columns.answers),
+        ]
+        if measure not in measures:
+            raise Mistake(unknown("measure", measure, measures), "measure")
+        numbers, stride, models = {}, 1, None
+        for name in reversed(by):
+            numbers[name] = stride * np.arange(len(columns.levels[name]) + 1)
+            if (stride := stride * len(numbers[name])) > MOST_KEYS:
+                raise Mistake(f"these columns make more than {MOST_KEYS:,} cells, which is the limit")
+        for conditions, path in filters:
+            for name, choice in conditions.items():
+                with under(*path, name):
+                    if name == "model":
+                        named = np.compress(keeps(name, labels, choice)[:-1], labels).tolist()
+                        models = [label for label in named if models is None or label in models]
+                    elif name in columns.levels:
+                        kept = keeps(name, columns.levels[name], choice)
+                        numbers[name] = np.where(kept, numbers.get(name, 0), REFUSED)
+                    else:
+                        raise Mistake(unknown("column", name, ["model", *columns.levels]))
+        cells = cls(columns, measure, by, numbers, models)
+        if not len(cells) or models == []:
+            raise Mistake(
+                f"the filter selects nothing: no response passes it and has a value of {measure}",
+                *filters[-1][1],
+            )
+        return cells
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def answer(self) -> str | None:
+        """The answer that the measure counts, as A in p_A."""
+        return self.measure.partition("_")[2] or None if self.measure not in SCORED else None
+
+    @cached_property
+    def keys(self) -> Numbers:
+        """Of the cells that the design can fill, in order."""
+        return np.unique(np.concatenate([np.empty(0, np.int64), *self._keys_of.values()]))
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """Those with responses in any cell."""
+        return [group for group, keys in self._keys_of.items() if len(keys)]
+
+    @cached_property
+    def places(self) -> NDArray[np.intp]:
+        """The cell of each key."""
+        places = np.full(math.prod(self._shape), -1)
+        places[self.keys] = np.arange(len(self))
+        return places
+
+    @cached_property
+    def labels(self) -> dict[str, list[str | int | None]]:
+        """Each cell's level in each `by` column."""
+        numbers = np.unravel_index(self.keys, self._shape or (1,))
+        options = {name: [*self.columns.levels[name], None] for name in self.by}
+        return {
+            name: [options[name][i] for i in levels] for name, levels in zip(self.by, numbers, strict=False)
+        }
+
+    def describe(self, cell: int | np.integer) -> str:
+        levels = ((name, levels[cell]) for name, levels in self.labels.items())
+        return ", ".join(f"no {name}" if level is None else f"{name} {level}" for name, level in levels)
+
+    def of_items(self, group: Group) -> Numbers:
+        """Each item's part of the key."""
+        return self._sum(group, list(self.columns.of_items), len(group.stimuli.ids))
+
+    def by_category(self) -> NDArray[np.float64] | None:
+        """Each cell's measure for someone who knows the items' categories and nothing else."""
+        if self.answer is None:
+            return None
+        total, count = np.zeros(len(self)), np.zeros(len(self))
+        for group in self.groups:
+            for plan, slots in self._phases(group):
+                if plan.spec.ask:
+                    return None
+                allowed = np.isin(plan.answers, plan.spec.choices or plan.answers)
+                chances = group.stimuli.chances[plan.pool] * allowed
+                chances = np.where(chances.any(axis=1, keepdims=True), chances, allowed)
+                share = chances[:, plan.answers.index(self.answer)] / chances.sum(axis=1)
+                of_items = self.of_items(group)[plan.pool]
+                for key, value in sorted(set(zip(of_items, share, strict=True))):
+                    alike = (of_items == key) & (share == value)
+                    cells = self.places[self._keys(group, plan, slots, alike)]
+                    total[cells] += value * alike.sum()
+                    count[cells] += alike.sum()
+        return total / count
+
+    @property
+    def _shape(self) -> tuple[int, ...]:
+        return tuple(len(self.numbers[name]) for name in self.by)
+
+    @cached_property
+    def _keys_of(self) -> dict[Group, Numbers]:
+        return {
+            group: np.concatenate(
+                [np.empty(0, np.int64), *(self._keys(group, *p) for p in self._phases(group))]
+            )
+            for group in self.columns.groups
+        }
+
+    def _phases(self, group: Group) -> Iterator[tuple[Plan, NDArray[np.intp]]]:
+        for plan, slots in zip(group.timeline.plans, group.timeline.slots, strict=True):
+            if not plan.spec.observe and (self.answer is None or self.answer in plan.answers):
+                yield plan, slots
+
+    def _sum(self, group: Group, names: Sequence[str], length: int) -> Numbers:
+        known = self.columns.known[group]
+        return sum(
+            (self.numbers[n][known[n]] for n in names if n in self.numbers), np.zeros(length, np.int64)
+        )
+
+    def _keys(
+        self, group: Group, plan: Plan, slots: NDArray[np.intp], among: NDArray[np.bool_] | bool = True
+    ) -> Numbers:
+        """The keys that a phase can give, with the items of its pool that are `among`."""
+        stimuli, spec = group.stimuli, plan.spec
+        has_answer = (
+            stimuli.codes[plan.pool, plan.attribute] >= 0
+            if spec.ask
+            else stimuli.chances[plan.pool].any(axis=1)
+        )
+        of_items = np.where(
+            among & (has_answer | (self.measure not in SCORED)), self.of_items(group)[plan.pool], REFUSED
+        )
+        of_slots = self._sum(group, BY_SLOT, len(group.timeline))[slots]
+        entries = np.arange(len(plan.pool))
+        if spec.order == "listed" and plan.most_drawn == len(plan.pool) and not plan.ragged:
+            # The slot settles the item.
+            entries = np.tile(np.repeat(entries, plan.copies // spec.repeats), spec.repeats * plan.blocks)
+            of_items, of_slots = of_items[entries] + of_slots.ravel(), np.zeros(1, np.int64)
+        if "category" in self.numbers:
+            possible = stimuli.chances[plan.pool[entries]] > 0
+            rows, categories = np.nonzero(np.c_[possible, ~possible.any(axis=1)])
+            of_items = (
+                of_items[rows]
+                + self.numbers["category"][self.columns.answer_numbers(stimuli.categories)[categories]]
+            )
+        drawn: dict[str, Any] = {
+            "participant": np.arange(self.columns.participants),
+            "response": self.columns.answer_numbers(spec.choices or plan.answers)[
+                : -1 if plan.answers else 1
+            ],
+            "correct": [0, 1] * int(has_answer.any())
+            + [-1] * int(not has_answer.all() and self.measure not in SCORED),
+            "met_criterion": [0, 1] if any(p.spec.until for p in group.timeline.plans) else [-1],
+        }
+        keys = np.zeros(1, np.int64)
+        for part in (
+            of_slots,
+            of_items,
+            *(self.numbers[n][levels] for n, levels in drawn.items() if n in self.numbers),
+        ):
+            keys = np.add.outer(keys, np.unique(part[part >= 0])).ravel()
+        return keys

@@ -1,0 +1,88 @@
+"""Conditions, and the columns that responses have across all of them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.design.filters import Levels
+from workbench.design.schedule import Timeline
+from workbench.design.stimuli import Stimuli
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """One condition: the participants who get the same stimuli and schedule."""
+
+    name: str
+    stimuli: Stimuli
+    timeline: Timeline
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The levels of every column that responses can be selected or grouped by."""
+
+    groups: list[Group]
+    participants: int
+
+    @cached_property
+    def of_items(self) -> dict[str, list[str]]:
+        each = [group.stimuli.levels() for group in self.groups]
+        return {name: _union(levels.get(name, ()) for levels in each) for name in _union(each)}
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return _union(group.stimuli.tags for group in self.groups)
+
+    @cached_property
+    def answers(self) -> list[str]:
+        """The categories, then the values of any feature that is asked for."""
+        plans = [plan for group in self.groups for plan in group.timeline.plans]
+        return _union(
+            [*(group.stimuli.categories for group in self.groups), *(plan.answers for plan in plans)]
+        )
+
+    @cached_property
+    def levels(self) -> Mapping[str, Levels]:
+        plans = [plan for group in self.groups for plan in group.timeline.plans if not plan.spec.observe]
+        levels: dict[str, Levels] = {
+            "condition": [group.name for group in self.groups],
+            "participant": range(1, self.participants + 1),
+            "phase": _union([[plan.name for plan in plans]]),
+        }
+        for name in "block", "segment", "trial":
+            if last := max(int(group.timeline.columns[name].max()) + 1 for group in self.groups):
+                levels[name] = range(1, last + 1)
+        levels["category"] = _union(group.stimuli.categories for group in self.groups)
+        levels |= {"response": self.answers, "correct": ["false", "true"]}
+        if any(plan.spec.until for plan in plans):
+            levels["met_criterion"] = ["false", "true"]
+        return levels | self.of_items
+
+    @cached_property
+    def known(self) -> dict[Group, dict[str, NDArray[np.intp]]]:
+        """For each group, the numbers of the levels that are known before any draw: by item or by slot."""
+        phases = {name: number for number, name in enumerate(self.levels["phase"])}
+        return {
+            group: {name: group.stimuli.numbered(name, levels) for name, levels in self.of_items.items()}
+            | group.timeline.columns
+            | {
+                "phase": np.array([phases.get(p.name, -1) for p in group.timeline.plans])[
+                    group.timeline.columns["phase"]
+                ],
+                "condition": np.full(len(group.timeline), number),
+            }
+            for number, group in enumerate(self.groups)
+        }
+
+    def answer_numbers(self, values: list[str]) -> NDArray[np.intp]:
+        """The place of each value among `answers`, and a last entry that keeps -1 as it is."""
+        numbers = {answer: number for number, answer in enumerate(self.answers)}
+        return np.array([*(numbers[value] for value in values), -1], np.intp)
+
+
+def _union(lists: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(name for names in lists for name in names))

@@ -1,0 +1,178 @@
+"""An experiment with its files read and everything checked that can be checked without simulating."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from pydantic import RootModel
+
+from workbench.design import schema
+from workbench.design.cells import Cells
+from workbench.design.conditions import Columns, Group
+from workbench.design.document import Document, Entries, parse_yaml
+from workbench.design.files import Reference, Source
+from workbench.design.questions import Comparison, Effect
+from workbench.design.schedule import Timeline
+from workbench.design.stimuli import Stimuli, check_names
+from workbench.design.table import parse_table
+from workbench.validation import Mistake, under, validated
+
+ONLY_CONDITION = "all"
+MOST_SCORES = 250_000_000  # participants times cells, for one model
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    source: Source
+    spec: schema.Experiment  # with the contents of every file in place of its name
+    columns: Columns
+    comparisons: list[Comparison]
+    effects: list[Effect]
+
+    @classmethod
+    def read(
+        cls, experiment: Reference | Source, participants: int | None = None, seed: int | None = None
+    ) -> Self:
+        source = experiment if isinstance(experiment, Source) else Source.of(experiment)
+        given = {
+            key: value for key, value in (("participants", participants), ("seed", seed)) if value is not None
+        }
+        changes = validated(schema.Experiment, given).model_dump(include=set(given))
+        with source.document.located():
+            spec = validated(schema.Experiment, source.document.data).model_copy(update=changes)
+            spec, groups = _groups(spec, source)
+            columns, labels = Columns(groups, spec.participants), list(spec.models)
+            comparisons, effects = [], []
+            for name, comparison in spec.comparisons.items():
+                with under("comparisons", name):
+                    comparisons.append(
+                        Comparison.of(name, *_human(name, comparison, source), columns, labels)
+                    )
+            for name, effect in spec.effects.items():
+                with under("effects", name):
+                    effects.append(Effect.of(name, effect, columns, labels))
+            spec = spec.model_copy(update={"comparisons": {c.name: c.spec for c in comparisons}})
+            design = cls(source, spec, columns, comparisons, effects)
+            if (
+                spec.participants * sum(len(cells) * len(cells.groups) for cells in design.cells)
+                > MOST_SCORES
+            ):
+                message = (
+                    f"participants times cells is over the limit of {MOST_SCORES:,}; ask for fewer of either"
+                )
+                raise Mistake(message, "participants")
+        return design
+
+    @property
+    def groups(self) -> list[Group]:
+        return self.columns.groups
+
+    @property
+    def cells(self) -> list[Cells]:
+        return [c.cells for c in self.comparisons] + [
+            cells for effect in self.effects for cells in effect.cells
+        ]
+
+
+@dataclass(frozen=True)
+class _Set:
+    """A stimulus set with its items read, and where they stand."""
+
+    spec: schema.StimulusSet
+    stimuli: Stimuli
+
+
+def _groups(spec: schema.Experiment, source: Source) -> tuple[schema.Experiment, list[Group]]:
+    shared = _stimulus_set(spec.stimuli, source, "stimuli") if spec.stimuli else None
+    groups, conditions = [], {}
+    for name, given in (spec.conditions or {ONLY_CONDITION: None}).items():
+        condition, at = given or schema.Condition(), ("conditions", name)
+        own = _stimulus_set(condition.stimuli, source, *at, "stimuli") if condition.stimuli else None
+        chosen, schedule, items = own or shared, condition.schedule or spec.schedule, condition.items
+        if chosen is None or not schedule:
+            key = "schedule" if chosen else "stimuli"
+            raise Mistake(f"the key '{key}' is missing or empty", *at if spec.conditions else [key])
+        stimuli = chosen.stimuli
+        if isinstance(items, str) or (
+            isinstance(items, list) and any(isinstance(i, schema.Item) for i in items)
+        ):
+            replaced = _with_items(chosen.spec, items, source, source.document, source.folder, *at)  # type: ignore[arg-type]
+            stimuli, items = replaced.stimuli, replaced.spec.items
+        elif items is not None:
+            with under(*at, "items"):
+                stimuli = stimuli.subset(stimuli.select(items))  # type: ignore[arg-type]
+        if not stimuli.ids:
+            raise Mistake("the stimulus set has no items", *at if spec.conditions else ["stimuli"])
+        with under(*at if condition.schedule else (), "schedule"):
+            groups.append(
+                Group(name, stimuli, _timeline(schedule, stimuli, name if spec.conditions else None))
+            )
+        conditions[name] = condition.model_copy(update={"stimuli": own and own.spec, "items": items})
+    changes = {"stimuli": shared and shared.spec, "conditions": conditions if spec.conditions else {}}
+    return spec.model_copy(update=changes), groups
+
+
+def _timeline(schedule: list[schema.Phase], stimuli: Stimuli, condition: str | None) -> Timeline:
+    try:
+        return Timeline.of(schedule, stimuli)
+    except Mistake as mistake:
+        raise Mistake(
+            f"in condition '{condition}': " * bool(condition) + str(mistake), *mistake.path
+        ) from None
+
+
+def _stimulus_set(given: str | schema.StimulusSet, source: Source, *at: str) -> _Set:
+    document, folder = source.document, source.folder
+    if isinstance(given, str):
+        with under(*at):
+            path, text = source.read(given, folder, stimuli=True)
+        document, folder, at = parse_yaml(text, str(path)), path.parent, ()
+        with document.located():
+            given = validated(schema.StimulusSet, document.data)
+    with document.located(*at):
+        check_names(given)
+    return _with_items(given, given.items, source, document, folder, *at)
+
+
+def _with_items(
+    spec: schema.StimulusSet,
+    items: str | list[schema.Item],
+    source: Source,
+    document: Document,
+    folder: Path,
+    *at: str,
+) -> _Set:
+    at = (*at, "items")
+    if isinstance(items, str):
+        with document.located(*at):
+            path, text = source.read(items, folder)
+        document = parse_table(text, str(path), "id", [*schema.Item.model_fields, *spec.features, *spec.tags])
+        at = ()
+        for place, row in enumerate(document.data):
+            for key in "category", "code":
+                if row.get(key, "").startswith(("{", "[")):
+                    row[key] = parse_yaml("\n" * (document.data.lines[place] - 1) + row[key], str(path)).data
+        with document.located():
+            items = validated(RootModel[list[schema.Item]], document.data).root
+    with document.located(*at):
+        return _Set(spec.model_copy(update={"items": items}), Stimuli.of(spec, items))
+
+
+def _human(name: str, spec: schema.Comparison, source: Source) -> tuple[schema.Comparison, Document | None]:
+    if spec.human is None:
+        return spec, None
+    human = schema.HumanTable(file=spec.human) if isinstance(spec.human, str) else spec.human
+    if human.file is None:
+        rows = Entries(human.rows)
+        at = ("comparisons", name, "human", "rows")
+        rows.lines = {row: source.document.line((*at, row)) or 0 for row in range(len(rows))}
+        return spec, replace(source.document, data=rows)
+    with under("human", "file"):
+        path, text = source.read(human.file, source.folder)
+    column = spec.column or spec.measure
+    own = {new: old for old, new in human.rename.items()}
+    table = parse_table(
+        text, str(path), own.get(column, column), [*spec.by, *human.where, *human.rename, spec.n or ""]
+    )
+    human = human.model_copy(update={"file": None, "rows": [dict(row) for row in table.data]})
+    return spec.model_copy(update={"human": human}), table

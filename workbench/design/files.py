@@ -1,0 +1,111 @@
+"""Finding and reading the files that an experiment names."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from workbench.design.document import Document, parse_yaml
+from workbench.errors import InputError, unknown
+from workbench.validation import Mistake
+
+MOST_BYTES = 50 * 2**20
+RECORD_FORMAT = 1
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the two folders inside the package; a checkout has them beside it.
+_BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+SIMULATIONS, STIMULI = _BUNDLED / "simulations", _BUNDLED / "stimuli"
+
+type Reference = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def bundled(folder: Path = SIMULATIONS) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise InputError(f"{path}: larger than {MOST_BYTES // 2**20} MB, which is the limit")
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = content[: error.start].count(b"\n") + 1
+        raise InputError(
+            f"{path}, line {line}: not UTF-8 text; save it as UTF-8 (in Excel, 'CSV UTF-8')"
+        ) from None
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """A results folder's run.json."""
+    try:
+        record = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from None
+    except RecursionError:
+        record = None
+    if (
+        not isinstance(record, dict)
+        or not isinstance(record.get("format"), int)
+        or "experiment" not in record
+    ):
+        raise InputError(f"{path}: not the run.json of a results folder")
+    if record["format"] > RECORD_FORMAT:
+        raise InputError(f"{path}: format {record['format']} is newer than this workbench reads; upgrade it")
+    return record
+
+
+@dataclass
+class Source:
+    """An experiment's document, and the files that it leads to."""
+
+    name: str
+    document: Document
+    folder: Path
+    record: Mapping[str, Any] = field(default_factory=dict)  # if it is a saved run
+    path: Path | None = None
+    used: dict[tuple[Path, str], Path] = field(default_factory=dict)  # (folder, name as written) to file
+
+    @classmethod
+    def of(cls, experiment: Reference) -> Source:
+        """From a bundled name, the path of a YAML file or of a saved run, or the data of a YAML file."""
+        if isinstance(experiment, Mapping):
+            return cls("experiment", Document("the experiment", experiment), Path())
+        path = _experiment_path(os.fspath(experiment))
+        if path.suffix == ".json":
+            record = read_record(path)
+            return cls(
+                str(record.get("name")), Document(str(path), record["experiment"]), path.parent, record
+            )
+        return cls(path.stem, parse_yaml(read_text(path), str(path)), path.parent, path=path)
+
+    def read(self, name: str, folder: Path, *, stimuli: bool = False) -> tuple[Path, str]:
+        """A file beside `folder`'s, or else a bundled one, so that a copy of a bundled experiment runs."""
+        shipped = (
+            bundled(STIMULI) if stimuli else {f"human/{p.name}": p for p in SIMULATIONS.glob("human/*.csv")}
+        )
+        path = folder / name if (folder / name).is_file() else shipped.get(name)
+        if path is None:
+            kind = ("*.yaml", "*.yml") if stimuli else ("*.csv", "*.tsv")
+            nearby = [str(Path(name).parent / p.name) for k in kind for p in (folder / name).parent.glob(k)]
+            raise Mistake(
+                unknown("stimulus set" if stimuli else "file", name, [*nearby, *(shipped if stimuli else ())])
+            )
+        self.used[folder, name] = path
+        return path, read_text(path)
+
+
+def _experiment_path(name: str) -> Path:
+    """A bundled name always means the bundled experiment, whatever lies in the working directory."""
+    if name in bundled():
+        return bundled()[name]
+    for path in name, f"{name}.yaml", f"{name}/run.json":
+        if Path(path).is_file():
+            return Path(path)
+    raise InputError(unknown("experiment", name, [*bundled(), *map(str, Path(name).parent.glob("*.yaml"))]))

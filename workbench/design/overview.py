@@ -1,0 +1,45 @@
+"""A design as tables to look at."""
+
+import numpy as np
+import pandas as pd
+
+from workbench.design.conditions import Group
+from workbench.design.trials import EMPTY, Sequences
+from workbench.errors import listing
+
+
+def items(group: Group) -> pd.DataFrame:
+    stimuli = group.stimuli
+    columns = {name: stimuli.values(name) for name in stimuli.levels()}
+    tags = {tag: columns.pop(tag) for tag in stimuli.tags}
+    columns["category"] = stimuli.values("category")
+    for row in np.flatnonzero((stimuli.chances % 1).any(axis=1)):
+        chances = zip(stimuli.categories, stimuli.chances[row], strict=True)
+        columns["category"][row] = ", ".join(f"{name} {chance:.3g}" for name, chance in chances if chance)
+    table = pd.DataFrame(columns | tags)
+    return table.assign(frequency=stimuli.frequency) if (stimuli.frequency != 1).any() else table
+
+
+def phases(group: Group, seed: int) -> pd.DataFrame:
+    drawn = Sequences.draw(group, seed, range(1, 2)).item[0]
+    rows = []
+    for plan, slots in zip(group.timeline.plans, group.timeline.slots, strict=True):
+        shown = drawn[slots.ravel()]
+        first = [group.stimuli.ids[row] for row in shown[shown != EMPTY][:6]]
+        rows.append(
+            {
+                "phase": plan.name,
+                "kind": "probe" if plan.host else plan.spec.kind,
+                "items": len(set(plan.pool))
+                if plan.most_drawn == len(plan.pool)
+                else f"{plan.most_drawn} of {len(plan.pool)}",
+                "blocks": _at_most(plan.blocks, bool((plan.host or plan).spec.until)),
+                "trials": _at_most(slots.size, plan.ragged or bool((plan.host or plan).spec.until)),
+                "participant 1 starts with": listing(first),
+            }
+        )
+    return pd.DataFrame(rows).astype(str)
+
+
+def _at_most(number: int, varies: bool) -> str:
+    return f"up to {number:,}" if varies else f"{number:,}"

@@ -1,0 +1,94 @@
+"""The one reader of users' tables. Cells stay text."""
+
+import csv
+import io
+import itertools
+import math
+import re
+from collections.abc import Iterable, Iterator
+
+from workbench.design.document import Document, Entries, Keys
+from workbench.errors import InputError, unknown
+
+MOST_TITLE_ROWS = 50
+
+type Row = tuple[int, list[str]]
+
+
+def parse_table(text: str, name: str, required: str, expected: Iterable[str] = ()) -> Document:
+    """A list of rows, each mapping the header's names to the cells that are not empty.
+
+    The header is the first row that names the column `required`, which also shows the separator. Its names
+    are matched to the `expected` ones whatever their case.
+    """
+    separator, start, header = _header(text, name, required)
+    spellings = {column.casefold(): column for column in (*expected, required)}
+    exact = {*expected, required}
+    columns = [cell if cell in exact else spellings.get(cell.casefold(), cell) for cell in header]
+    for place, column in enumerate(columns):
+        if column and column in columns[:place]:
+            raise InputError(f"{name}, line {start}: the column '{column}' occurs twice")
+    rows = Entries()
+    rows.lines = {}
+    for line, cells in _rows(text, name, separator):
+        if line <= start:
+            continue
+        if any(cells[len(columns) :]):
+            raise InputError(
+                f"{name}, line {line}: {len(cells)} cells under a header of {len(columns)}; "
+                f"a value that holds '{separator}' needs quotes"
+            )
+        row = Keys((column, cell) for column, cell in zip(columns, cells, strict=False) if column and cell)
+        row.lines = {}
+        rows.lines[len(rows)] = line
+        rows.append(row)
+    if not rows:
+        raise InputError(f"{name}, line {start}: there are no rows under the header")
+    return Document(name, rows)
+
+
+def _header(text: str, name: str, required: str) -> tuple[str, int, list[str]]:
+    tops = [
+        (separator, line, cells)
+        for separator in ",;\t"
+        for line, cells in itertools.islice(_rows(text, name, separator, strict=False), MOST_TITLE_ROWS)
+    ]
+    if not tops:
+        raise InputError(f"{name}, line 1: the file is empty")
+    headers = [top for top in tops if required.casefold() in map(str.casefold, top[2])]
+    widest = max(headers or tops, key=lambda top: sum(map(bool, top[2])))
+    if not headers:
+        raise InputError(f"{name}, line {widest[1]}: {unknown('column', required, filter(None, widest[2]))}")
+    return widest
+
+
+def _rows(text: str, name: str, separator: str, strict: bool = True) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if any(cells := [cell.strip() for cell in cells]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise InputError(f"{name}, line {line}: {error}; is a quote left open?") from None
+
+
+def numbers(table: Document, column: str) -> list[float]:
+    """A column as numbers, with decimal points or decimal commas. An empty cell is NaN."""
+    cells = [str(row.get(column, "")).replace("\N{MINUS SIGN}", "-") for row in table.data]
+    # 1,234 is a thousand in one country and a fraction in the next, unless another cell settles it.
+    unclear = [bool(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell)) for cell in cells]
+    settled = any("," in cell and not doubt for cell, doubt in zip(cells, unclear, strict=True))
+    values = []
+    for row, cell in enumerate(cells):
+        if unclear[row] and not settled:
+            fixes = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
+            raise table.error(f"the comma in {column} '{cell}' is ambiguous; write {fixes}", row)
+        if cell and not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?", cell):
+            raise table.error(
+                f"{column} '{cell}' is not a number; leave the cell empty if there is none", row
+            )
+        values.append(float(cell.replace(",", ".")) if cell else math.nan)
+    return values

@@ -1,0 +1,67 @@
+"""The points of a sweep."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from workbench.errors import InputError
+from workbench.models.lineup import Lineup, adjusted, targets
+
+MOST_POINTS = 100_000
+
+type Vary = Mapping[str, str | Iterable[Any]]
+
+
+def axes(models: Lineup, vary: Vary) -> dict[str, list[Any]]:
+    """Each parameter's values, checked and in the parameter's own type."""
+    checked, taken = {}, set[tuple[str, str]]()
+    for key, given in vary.items():
+        aims = targets(models, key)
+        if not taken.isdisjoint(aims):
+            raise InputError(f"{key} is varied twice")
+        taken.update(aims)
+        label, name = aims[0]
+        whole = isinstance(getattr(models[label], name), int)
+        values = (
+            _spelled(key, given, whole)
+            if isinstance(given, str)
+            else given
+            if isinstance(given, Iterable)
+            else [given]
+        )
+        checked[key] = list(
+            dict.fromkeys(getattr(adjusted(models, {key: value})[label], name) for value in values)
+        )
+        if not checked[key]:
+            raise InputError(f"there are no values of {key} to try")
+    if math.prod(map(len, checked.values())) > MOST_POINTS:
+        raise InputError(f"the sweep has more than {MOST_POINTS:,} points, which is the limit")
+    return checked
+
+
+def points(axes: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
+
+
+def _spelled(key: str, text: str, whole: bool) -> list[Any]:
+    """`0.1,0.5,1`, or a range: `FROM:TO:POINTS`, with `:log` for equal ratios."""
+    if ":" not in text:
+        return [value.strip() for value in text.split(",")]
+    logarithmic = text.endswith(":log")
+    try:
+        first, last, count = text.removesuffix(":log").split(":")
+        start, stop, number = float(first), float(last), int(count)
+        if not (2 <= number <= MOST_POINTS and math.isfinite(start - stop)) or (
+            logarithmic and min(start, stop) <= 0
+        ):
+            raise ValueError
+    except ValueError:
+        raise InputError(
+            f"{key}={text}: a range is FROM:TO:POINTS or FROM:TO:POINTS:log, with 2 to {MOST_POINTS:,} points "
+            "and, on a log scale, both ends above 0"
+        ) from None
+    values = (np.geomspace if logarithmic else np.linspace)(start, stop, number)
+    return [round(value) if whole else float(f"{value:.12g}") for value in values.tolist()]

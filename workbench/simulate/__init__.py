@@ -1,0 +1,1 @@
+"""Participants and models, to responses."""
