@@ -116,9 +116,9 @@ def test_counts_add_up_in_a_large_tree():
 
 
 def test_a_tree_5000_deep_learns_predicts_and_exports():
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame(rng.choice(list("abcde"), (12_000, 8)), columns=list("stuvwxyz"))
-    model = Cobweb(alpha=50).fit(table)
+    family = np.where(np.eye(5, 4), "x", "o")  # a prototype and its four neighbours
+    table = pd.DataFrame(np.tile(family, (5200, 1)), columns=list("stuv"))
+    model = Cobweb(alpha=2).fit(table)
     taxonomy = model.taxonomy()
     assert taxonomy.concepts.depth.max() >= 5000
     assert model.infer(table[:5], "s").sum(axis=1).tolist() == pytest.approx([1] * 5)

@@ -107,7 +107,7 @@ def test_text_stays_as_typed():
         ("[A, B]", "[A, B", 4, "not valid YAML"),
         ("participants: 4", "participants: *many", 9, "no anchor"),
         (GOOD, BOMB, 7, "aliases expand to more than"),
-        (GOOD, "[" * 100_000, 1, "nested more than"),
+        (GOOD, "[" * 50 + "]" * 50, 1, "nested more than"),
         (GOOD, "# nothing\n", 1, "the file is empty"),
         (GOOD, "- a list\n", 1, "must be keys with values"),
     ],

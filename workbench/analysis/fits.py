@@ -17,9 +17,9 @@ class Fitter:
 
     def __init__(self, comparison: Comparison, seed: int) -> None:
         assert comparison.human is not None
-        self.comparison, self.seed = comparison, seed
-        self.filled = ~np.isnan(comparison.human)
-        human = comparison.human[self.filled]
+        self.comparison, self.data, self.seed = comparison, comparison.human, seed
+        self.filled = ~np.isnan(self.data.values)
+        human = self.data.values[self.filled]
         self.human: Values = 1 - human if comparison.spec.reverse else human
 
     def fit(self, sample: Sample, estimate: Estimate) -> dict[str, Any]:
@@ -31,7 +31,7 @@ class Fitter:
         means = estimate.mean[self.filled]
         row: dict[str, Any] = {
             "n": len(means),
-            "left_out": self.comparison.left_out,
+            "left_out": self.data.left_out,
             "note": self._obstacle(means),
         }
         if self.comparison.spec.scale == "same" and len(means):
@@ -65,9 +65,9 @@ class Fitter:
         yardsticks = {}
         if len(self.human) >= 3 and (knowing := self.comparison.cells.by_category()) is not None:
             yardsticks["baseline"] = float(spearman(knowing[self.filled], self.human))
-        if len(self.human) >= 3 and self.comparison.answers is not None:
+        if len(self.human) >= 3 and self.data.answers is not None:
             # A perfect model has the true proportions, for which the observed ones stand in.
-            answers = self.comparison.answers[self.filled].astype(int)
+            answers = self.data.answers[self.filled].astype(int)
             samples = np.random.default_rng(self.seed).binomial(
                 answers, self.human, (RESAMPLES, len(answers))
             )

@@ -28,7 +28,11 @@ class Summary:
                     continue
                 sample = scores.of(cells, [label])
                 estimate = intervals.mean(sample)
-                columns = cells.labels | estimate._asdict() | {"human": comparison.human}
+                columns = (
+                    cells.labels
+                    | estimate._asdict()
+                    | {"human": comparison.human and comparison.human.values}
+                )
                 self._rows["means"].append(about | columns)
                 if comparison in self._fitters:
                     with self._design.source.document.located("comparisons", comparison.name):

@@ -19,7 +19,7 @@ MOST_ITEMS = 64  # that `check` lists
 
 
 def catalogue() -> None:
-    """List the bundled experiments, and the models with their parameters."""
+    """List the bundled experiments and the models."""
     titles = {name: Source.of(name).document.data["title"] for name in bundled()}
     show("Experiments", ["name", "title"], titles.items())
     for name, model in MODELS.items():

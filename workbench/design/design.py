@@ -11,6 +11,7 @@ from workbench.design.cells import Cells
 from workbench.design.conditions import Columns, Group
 from workbench.design.document import Document, Entries, parse_yaml
 from workbench.design.files import Reference, Source
+from workbench.design.human import HumanData
 from workbench.design.questions import Comparison, Effect
 from workbench.design.schedule import Timeline
 from workbench.design.stimuli import Stimuli, check_names
@@ -45,9 +46,7 @@ class Design:
             comparisons, effects = [], []
             for name, comparison in spec.comparisons.items():
                 with under("comparisons", name):
-                    comparisons.append(
-                        Comparison.of(name, *_human(name, comparison, source), columns, labels)
-                    )
+                    comparisons.append(_with_human(Comparison.of(name, comparison, columns, labels), source))
             for name, effect in spec.effects.items():
                 with under("effects", name):
                     effects.append(Effect.of(name, effect, columns, labels))
@@ -158,21 +157,21 @@ def _with_items(
         return _Set(spec.model_copy(update={"items": items}), Stimuli.of(spec, items))
 
 
-def _human(name: str, spec: schema.Comparison, source: Source) -> tuple[schema.Comparison, Document | None]:
+def _with_human(comparison: Comparison, source: Source) -> Comparison:
+    spec = comparison.spec
     if spec.human is None:
-        return spec, None
+        return comparison
     human = schema.HumanTable(file=spec.human) if isinstance(spec.human, str) else spec.human
     if human.file is None:
-        rows = Entries(human.rows)
-        at = ("comparisons", name, "human", "rows")
+        rows, at = Entries(human.rows), ("comparisons", comparison.name, "human", "rows")
         rows.lines = {row: source.document.line((*at, row)) or 0 for row in range(len(rows))}
-        return spec, replace(source.document, data=rows)
-    with under("human", "file"):
-        path, text = source.read(human.file, source.folder)
-    column = spec.column or spec.measure
-    own = {new: old for old, new in human.rename.items()}
-    table = parse_table(
-        text, str(path), own.get(column, column), [*spec.by, *human.where, *human.rename, spec.n or ""]
-    )
-    human = human.model_copy(update={"file": None, "rows": [dict(row) for row in table.data]})
-    return spec.model_copy(update={"human": human}), table
+        table = replace(source.document, data=rows)
+    else:
+        with under("human", "file"):
+            path, text = source.read(human.file, source.folder)
+        column, own = spec.column or spec.measure, {new: old for old, new in human.rename.items()}
+        expected = [*spec.by, *human.where, *human.rename, spec.n or ""]
+        table = parse_table(text, str(path), own.get(column, column), expected)
+        human = human.model_copy(update={"file": None, "rows": [dict(row) for row in table.data]})
+    spec = spec.model_copy(update={"human": human})
+    return replace(comparison, spec=spec, human=HumanData.of(spec, table, comparison.cells))

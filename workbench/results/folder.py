@@ -10,7 +10,6 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-
 lazy import pyarrow.parquet as pq
 
 from workbench.errors import InputError, unknown

@@ -9,7 +9,6 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-
 lazy import pyarrow.parquet as pq
 
 from workbench.design.files import read_record
