@@ -90,12 +90,13 @@ def test_an_interrupted_run_leaves_nothing(interruption):
         "--out",
         "r",
     ]
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
     process = subprocess.Popen(
         command,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
+    signal.signal(signal.SIGINT, inherited)
     while process.poll() is None and not list(Path().glob(".r.*/responses.parquet")):
         time.sleep(0.05)
     process.send_signal(interruption)
