@@ -50,6 +50,11 @@ def inlined[F: Callable[..., Any]](function: F) -> F:
     return cast(F, register_jitable(**_INLINED)(function))
 
 
+def vectorized[F: Callable[..., Any]](function: F) -> F:
+    """Let kernels call a loop over attributes, which may add in any order and so use vector instructions."""
+    return cast(F, register_jitable(**_OPTIONS, fastmath={"reassoc"})(function))
+
+
 def compiled_methods[T: type](cls: T) -> T:
     """Let kernels call the methods of a NamedTuple class. The class is resolved at compile time.
 

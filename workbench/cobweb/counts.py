@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.cobweb.statistics import MISSING, Instances, grown
+from workbench.cobweb.statistics import MISSING, Arrays, Instances, checked, grown
 from workbench.jit import compiled_methods, inlined, kernel, prefetch
 
 MOST_TABULATED = 2**21  # entries in the table of N; past it, large concepts compute their logs
@@ -137,6 +137,26 @@ class Counts(NamedTuple):
         _regroup(new)
         return new
 
+    @classmethod
+    def stored(cls, stats: Self, rows: int) -> Arrays:
+        return {"counts": stats.counts[:rows]}
+
+    @classmethod
+    def restored(cls, empty: Self, arrays: Arrays, sizes: NDArray[np.uint32]) -> Self:
+        counts, learned = checked(arrays, "counts", empty.counts.astype(np.uint32), len(sizes)), sizes.max()
+        counts[sizes == 0] = 0
+        if (counts > sizes[:, None]).any():
+            raise ValueError("a value is counted more often than its concept")
+        root, attributes = counts[sizes.argmax()], empty.attributes.copy()
+        for attribute in attributes:
+            own = root[attribute["start"] : attribute["stop"]]
+            attribute["values"], attribute["gaps"] = np.count_nonzero(own), own.sum() < learned
+        narrow = counts.astype(np.uint16) if learned < 2**16 else counts
+        bare = empty._replace(
+            sizes=np.array([(0, len(sizes))], SIZES), attributes=attributes, seen=root > 0, counts=narrow
+        )
+        return cls.widened(bare, (attributes["stop"] - attributes["start"]).tolist(), int(learned))
+
     def sum(self, c: int, slot: int) -> Any:
         shared = self.shared_sums.shape[1]
         return self.shared_sums[c, slot] if slot < shared else self.own_sums[c, np.uint32(slot - shared)]
@@ -215,6 +235,9 @@ class Counts(NamedTuple):
                 member += 1
             self.groups[i]["last_shown"] = shown
         return changed
+
+    def focus(self, parent: int, n: int, joined: bool) -> bool:
+        return False
 
     def anticipate(self, c: int) -> None:
         prefetch(self.shared_sums, c, 1)
@@ -303,7 +326,7 @@ class Counts(NamedTuple):
             members, first, first_seen = group["last_member"], group["last_shown"], group["last_seen"]
         return cost
 
-    def log_likelihood(self, c: int, n: int) -> float:
+    def log_likelihood(self, c: int, n: int, parent: int, m: int) -> float:
         score, first = 0.0, 0
         for i in range(self.sizes[0]["groups"]):
             group = self.groups[i]
@@ -314,14 +337,15 @@ class Counts(NamedTuple):
             first = group["last_shown"]
         return score
 
-    def mix(self, c: int, weight: float, attribute: int, p: NDArray[np.float64]) -> None:
+    def mix(self, c: int, n: int, weight: float, attribute: int, p: NDArray[np.float64]) -> float:
         asked = self.attributes[attribute]
         if asked["values"] == 0:
-            return
+            return 0.0
         share = weight * self.of_total(asked["values"], self.sum(c, asked["slot"])["total"])[1]
         for column in range(asked["start"], asked["stop"]):
             if self.seen[column]:
                 p[column - asked["start"]] += share * (self.counts[c, column] + self.alpha)
+        return weight
 
 
 @kernel

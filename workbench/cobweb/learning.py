@@ -1,6 +1,10 @@
 """Learning: an instance sinks through the tree, and at each level the best of four operators is applied."""
 
 import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from workbench.cobweb.concepts import (
     NONE,
@@ -16,7 +20,19 @@ from workbench.cobweb.concepts import (
 from workbench.cobweb.statistics import Instances, Statistics
 from workbench.jit import inlined
 
-INSERT, CREATE, MERGE, SPLIT = range(4)
+INSERT, CREATE, MERGE, SPLIT, JOIN, FORK = range(6)  # the four operators, and the two ends at a leaf
+DECISION = np.dtype(
+    [
+        ("concept", np.uint32),  # an id, as are the next two
+        ("best", np.uint32),
+        ("second", np.uint32),
+        ("action", np.uint32),
+        ("utilities", np.float64, 4),
+    ]
+)
+
+type Utilities = tuple[float, float, float, float]
+type Log = NDArray[Any] | None  # of DECISION. With None, no logging is compiled.
 
 
 @inlined
@@ -33,6 +49,25 @@ def cost(tree: Hierarchy, stats: Statistics, c: int) -> float:
 def _weighted_cost(tree: Hierarchy, stats: Statistics, c: int) -> float:
     count: int = tree.concepts[c]["count"]
     return count * cost(tree, stats, c)
+
+
+@inlined
+def focus(tree: Hierarchy, stats: Statistics, parent: int, joined: bool) -> bool:
+    """Get ready to score a concept's children. True if their costs depend on it, and so are stale."""
+    stale = stats.focus(parent, tree.concepts[parent]["count"], joined)
+    if stale:
+        tree.state[0]["epoch"] += 1
+    return stale
+
+
+@inlined
+def _cost_below(tree: Hierarchy, stats: Statistics, parent: int) -> float:
+    total, child = 0.0, tree.concepts[parent]["child"]
+    while child != NONE:
+        stats.anticipate(child)  # most likely ranked next
+        total += _weighted_cost(tree, stats, child)
+        child = tree.concepts[child]["sibling"]
+    return total
 
 
 @inlined
@@ -73,7 +108,7 @@ def _utilities(
     ranking: tuple[int, int, float, float],
     parent_cost: float,
     lone_cost: float,
-) -> tuple[float, float, float, float]:
+) -> Utilities:
     """The utility of the partition that each operator would leave; -inf where it is not offered.
 
     `parent_cost` is H(parent + x) and `lone_cost` is H({x}).
@@ -85,22 +120,19 @@ def _utilities(
     insert = (parent_cost - (rest + (n_best + 1) * best_cost) / (n + 1)) / k
     create = (parent_cost - (total + lone_cost) / (n + 1)) / (k + 1)
     merge = split = -math.inf
-    child = tree.concepts[best]["child"]
-    if child != NONE:
-        below = 0.0
-        while child != NONE:
-            stats.anticipate(child)  # most likely ranked next
-            below += _weighted_cost(tree, stats, child)
-            child = tree.concepts[child]["sibling"]
-        split = (cost(tree, stats, parent) - (rest + below) / n) / (k + tree.concepts[best]["children"] - 1)
     if k > 2:
         merged = (n_best + n_second + 1) * stats.cost_merged(best, n_best, second, n_second)
         merge = (parent_cost - (rest - _weighted_cost(tree, stats, second) + merged) / (n + 1)) / (k - 1)
+    if tree.concepts[best]["child"] != NONE:
+        if focus(tree, stats, parent, False):
+            rest = _cost_below(tree, stats, parent) - _weighted_cost(tree, stats, best)
+        below = _cost_below(tree, stats, best)
+        split = (cost(tree, stats, parent) - (rest + below) / n) / (k + tree.concepts[best]["children"] - 1)
     return insert, create, merge, split
 
 
 @inlined
-def _winner(tree: Hierarchy, utilities: tuple[float, float, float, float]) -> int:
+def _winner(tree: Hierarchy, utilities: Utilities) -> int:
     winner, highest = INSERT, utilities[INSERT]
     for operator in range(CREATE, SPLIT + 1):
         utility = utilities[operator]
@@ -118,7 +150,7 @@ def _add(tree: Hierarchy, stats: Statistics, c: int, new_cost: float) -> None:
 
 
 @inlined
-def _cover(tree: Hierarchy, stats: Statistics, c: int, child: int) -> None:
+def cover(tree: Hierarchy, stats: Statistics, c: int, child: int) -> None:
     """Count a child's instances in the concept that has been put above it."""
     stats.absorb(c, tree.concepts[c]["count"], child, tree.concepts[child]["count"])
     tree.concepts[c]["count"] += tree.concepts[child]["count"]
@@ -136,33 +168,49 @@ def _generalize(tree: Hierarchy, stats: Statistics, c: int) -> int:
     """Put a copy of a concept above it."""
     above = _empty_concept(tree, stats)
     interpose(tree, c, above)
-    _cover(tree, stats, above, c)
+    cover(tree, stats, above, c)
     return above
 
 
 @inlined
-def learn(tree: Hierarchy, stats: Statistics, instances: Instances, row: int) -> int:
+def _note(tree: Hierarchy, log: Log, step: int, rows: tuple[int, int, int], action: int, u: Utilities) -> None:
+    if log is not None:
+        entry = log[step]
+        entry["concept"], entry["action"] = tree.concepts[rows[0]]["id"], action
+        entry["best"], entry["second"] = tree.concepts[rows[1]]["id"], tree.concepts[rows[2]]["id"]
+        for operator in range(4):
+            entry["utilities"][operator] = u[operator]
+
+
+@inlined
+def learn(tree: Hierarchy, stats: Statistics, instances: Instances, row: int, log: Log) -> int:
     """Learn one instance, and return its leaf. The caller has left room for two concepts a leaf."""
     state = tree.state[0]
     if stats.present(instances, row, True):
         state["epoch"] += 1
-    leaf = _sink(tree, stats)
+    leaf = _sink(tree, stats, log)
     state["learned"] += 1
     return leaf
 
 
 @inlined
-def _sink(tree: Hierarchy, stats: Statistics) -> int:
+def _sink(tree: Hierarchy, stats: Statistics, log: Log) -> int:
     state = tree.state[0]
     if state["root"] == NONE:
         state["root"] = _empty_concept(tree, stats)
     c: int = state["root"]
     lone_cost = stats.cost_with(NONE, 0)
     new_cost = stats.cost_with(c, tree.concepts[c]["count"])  # always H(c + x)
+    step = 0
     while tree.concepts[c]["child"] != NONE:
+        if focus(tree, stats, c, True):
+            new_cost = stats.cost_with(c, tree.concepts[c]["count"])
         ranking = rank(tree, stats, c)
         best, second, best_cost, _ = ranking
-        operator = _winner(tree, _utilities(tree, stats, c, ranking, new_cost, lone_cost))
+        utilities = _utilities(tree, stats, c, ranking, new_cost, lone_cost)
+        operator = _winner(tree, utilities)
+        _note(tree, log, step, (c, best, second), operator, utilities)
+        step += 1
         if operator == SPLIT:
             dissolve(tree, best)
             continue
@@ -174,11 +222,13 @@ def _sink(tree: Hierarchy, stats: Statistics) -> int:
             c = _generalize(tree, stats, best)
             detach(tree, second)
             attach(tree, c, second)
-            _cover(tree, stats, c, second)
+            cover(tree, stats, c, second)
             new_cost = stats.cost_with(c, tree.concepts[c]["count"])
     else:
         n = tree.concepts[c]["count"]
-        if n == 0 or stats.matches(c, n):
+        joins = n == 0 or stats.matches(c, n)
+        _note(tree, log, step, (c, c, c), JOIN if joins else FORK, (-math.inf, -math.inf, -math.inf, -math.inf))
+        if joins:
             _add(tree, stats, c, new_cost)
             return c
         c = _generalize(tree, stats, c)

@@ -1,4 +1,4 @@
-"""Prediction: a best-first search for the concepts that make an instance likeliest, and their mixture."""
+"""Prediction: find the concepts that suit an instance, best first or by one descent, and mix them."""
 
 import math
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.cobweb.concepts import NONE, Hierarchy, luckier, tied
+from workbench.cobweb.learning import focus, rank
 from workbench.cobweb.statistics import Statistics
 from workbench.jit import inlined
 
@@ -56,7 +57,9 @@ def _replace_top(tree: Hierarchy, heap: Matches, size: int, match: Match) -> Non
 @inlined
 def _match(tree: Hierarchy, stats: Statistics, c: int) -> Match:
     concept = tree.concepts[c]
-    return stats.log_likelihood(c, concept["count"]), c, concept["id"]
+    parent = c if concept["parent"] == NONE else concept["parent"]
+    score = stats.log_likelihood(c, concept["count"], parent, tree.concepts[parent]["count"])
+    return score, c, concept["id"]
 
 
 @inlined
@@ -91,8 +94,30 @@ def search(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches) ->
 
 
 @inlined
-def gather(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches) -> int:
-    """The concepts that `search` finds, in any order. If it would reach them all, no search is needed."""
+def descend(tree: Hierarchy, stats: Statistics, levels: int) -> int:
+    """Follow the child that would gain most from x, for so many levels or down to a leaf."""
+    c: int = tree.state[0]["root"]
+    for _ in range(levels):
+        if tree.concepts[c]["child"] == NONE:
+            break
+        focus(tree, stats, c, True)
+        c = rank(tree, stats, c)[0]
+    return c
+
+
+@inlined
+def gather(tree: Hierarchy, stats: Statistics, heap: Matches | None, found: Matches) -> int:
+    """The concepts that `search` finds, in any order; or, with no heap, the leaf that `descend` reaches."""
+    if heap is None:
+        leaf = descend(tree, stats, tree.state[0]["size"])
+        _put(found, 0, (0.0, leaf, tree.concepts[leaf]["id"]))
+        return int(leaf != NONE)
+    return _likeliest(tree, stats, heap, found)
+
+
+@inlined
+def _likeliest(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches) -> int:
+    """If the search would reach every concept, none is needed."""
     if tree.state[0]["size"] > len(found):
         return search(tree, stats, heap, found)
     size = 0
@@ -104,23 +129,21 @@ def gather(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches) ->
 
 
 @inlined
-def mixture(stats: Statistics, found: Matches, size: int, attribute: int, p: NDArray[np.float64]) -> float:
+def mixture(tree: Hierarchy, stats: Statistics, found: Matches, size: int, attribute: int, p: NDArray[np.float64]) -> float:
     """Write the distribution of an attribute into `p`, which may be empty, and return the familiarity."""
     highest = -math.inf
     for i in range(size):
         highest = max(highest, found[i]["score"])
     for value in range(len(p)):
         p[value] = 0
-    total = familiarity = 0.0
+    total = familiarity = mass = 0.0
     for i in range(size):
         weight = math.exp(found[i]["score"] - highest)
         total += weight
         familiarity += weight * found[i]["score"]
         if len(p):
-            stats.mix(found[i]["concept"], weight, attribute, p)
-    mass = 0.0
-    for value in range(len(p)):
-        mass += p[value]
+            c = found[i]["concept"]
+            mass += stats.mix(c, tree.concepts[c]["count"], weight, attribute, p)
     for value in range(len(p)):
         p[value] = p[value] / mass if mass > 0 else 1 / len(p)
     return familiarity / total if size else 0.0

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.cobweb.concepts import CONCEPT, STATE, Hierarchy
-from workbench.cobweb.learning import cost, learn
-from workbench.cobweb.prediction import MATCH, Matches, gather, mixture
+from workbench.cobweb.concepts import CONCEPT, NONE, STATE, Hierarchy
+from workbench.cobweb.learning import cost, cover, focus, learn
+from workbench.cobweb.prediction import MATCH, Matches, descend, gather, mixture
 from workbench.cobweb.statistics import Instances, Statistics, grown
 from workbench.jit import kernel
 
@@ -18,7 +18,7 @@ SLICE = 4096  # instances to a call of the kernel, which Ctrl-C can't interrupt
 def _run(
     tree: Hierarchy,
     stats: Statistics,
-    heap: Matches,
+    heap: Matches | None,
     found: Matches,
     queries: Instances,
     attribute: int,
@@ -30,28 +30,62 @@ def _run(
     for row in range(max(len(familiarity), len(leaves))):
         if row < len(familiarity):
             stats.present(queries, row, False)
-            familiarity[row] = mixture(stats, found, gather(tree, stats, heap, found), attribute, p[row])
+            familiarity[row] = mixture(tree, stats, found, gather(tree, stats, heap, found), attribute, p[row])
         if row < len(leaves):
-            leaves[row] = learn(tree, stats, lessons, row)
+            leaves[row] = learn(tree, stats, lessons, row, None)
 
 
 @kernel
 def _refresh_costs(tree: Hierarchy, stats: Statistics) -> None:
+    focus(tree, stats, tree.state[0]["root"], False)
     for c in range(1, tree.state[0]["rows"]):
         if tree.concepts[c]["count"] > 0:
             cost(tree, stats, c)
 
 
+@kernel
+def _classify(tree: Hierarchy, stats: Statistics, queries: Instances, found: NDArray[np.uint32]) -> None:
+    for row in range(len(found)):
+        stats.present(queries, row, False)
+        found[row] = descend(tree, stats, 1)
+
+
+@kernel
+def _recount(tree: Hierarchy, stats: Statistics, lessons: Instances, leaves: NDArray[np.uint32]) -> None:
+    for c in range(1, tree.state[0]["rows"]):
+        stats.clear(c)
+        tree.concepts[c]["count"] = 0
+    for row in range(len(leaves)):
+        stats.present(lessons, row, True)
+        stats.add(leaves[row], tree.concepts[leaves[row]]["count"])
+        tree.concepts[leaves[row]]["count"] += 1
+    c, descending = tree.state[0]["root"], True
+    while True:  # children before their parents
+        concept = tree.concepts[c]
+        if descending and concept["child"] != NONE:
+            c = concept["child"]
+            continue
+        if concept["parent"] == NONE:
+            break
+        cover(tree, stats, concept["parent"], c)
+        descending = concept["sibling"] != NONE
+        c = concept["sibling"] if descending else concept["parent"]
+    tree.state[0]["epoch"] += 1
+
+
 class Tree[S: Statistics]:
     """A tree of concepts with one kind of statistics. It is not safe to share between threads."""
 
-    def __init__(self, stats: S, seed: int) -> None:
-        """`stats` must be empty. It is copied before it is changed, so many trees can start from one."""
+    def __init__(self, stats: S, seed: int, greedy: bool = False) -> None:
+        """`stats` must be empty. It is copied before it is changed, so many trees can start from one.
+
+        A `greedy` tree answers from the one leaf that it descends to, and gives no familiarity.
+        """
         state = np.array([(seed, 0, 0, 1, 0, 0, 0, 0)], STATE)
         self.hierarchy = Hierarchy(np.zeros(1, CONCEPT), state)
-        self.stats = stats
+        self.stats, self.greedy = stats, greedy
         self._room = 0  # instances that can be learned before the arrays have to be looked at again
-        self._heap = np.empty(0, MATCH)
+        self.heap = np.empty(0, MATCH)
 
     def reserve(self, instances: int) -> None:
         """Make room for more instances: a leaf for each at most, and fewer inner concepts than leaves."""
@@ -59,11 +93,16 @@ class Tree[S: Statistics]:
         _, learned, _, rows, _, size, _, _ = state[0].item()
         capacity = len(concepts)
         if 2 * (size + instances) >= capacity:
-            capacity = 2 * (size + max(instances, size, 32)) + 1
-            self._heap = np.empty(capacity, MATCH)
+            capacity = max(capacity, 2 * (size + max(instances, size, 32)) + 1)
+        if len(self.heap) < capacity:
+            self.heap = np.empty(capacity, MATCH)
         self._room = min(capacity // 2 - size, SLICE)
         self.hierarchy = Hierarchy(grown(concepts, rows, capacity), state)
         self.stats = self.stats.resized(self.stats, capacity, learned, self._room)
+
+    @property
+    def root(self) -> int:
+        return int(self.hierarchy.state["root"][0])
 
     @property
     def learned(self) -> int:
@@ -77,9 +116,38 @@ class Tree[S: Statistics]:
         _refresh_costs(copy, self.stats)
         return copy.concepts
 
+    def children(self, row: int) -> list[int]:
+        concepts, children = self.hierarchy.concepts, []
+        child = int(concepts["child"][row])
+        while child != NONE:
+            children.append(child)
+            child = int(concepts["sibling"][child])
+        return children
+
+    def make_room(self, now: int, in_all: int) -> None:
+        """Get ready for a kernel to learn `now` instances, the first of `in_all`."""
+        if now > self._room or not len(self.heap):
+            self.reserve(in_all)
+        self._room -= now
+
+    def recount(self, empty: S, lessons: Instances, leaves: NDArray[np.uint32]) -> None:
+        """Keep the tree's shape, but describe every instance learned anew, in other attributes."""
+        self.replace_statistics(empty.resized(empty, len(self.hierarchy.concepts), 0, self.learned))
+        _recount(self.hierarchy, self.stats, lessons, leaves)
+
+    def classify(self, queries: Instances) -> NDArray[np.uint32]:
+        """For each query, the child of the root that would gain most from it, or a root with none."""
+        found = np.empty(len(queries.nominal), np.uint32)
+        self.make_room(0, 0)
+        _classify(self.hierarchy, self.stats, queries, found)
+        return found
+
     def replace_statistics(self, stats: S) -> None:
         """Go on with the same concepts laid out anew."""
         self.stats, self._room = stats, 0
+
+    def learn(self, lessons: Instances) -> NDArray[np.uint32]:
+        return self.run(lessons.part(slice(0)), lessons)[2]
 
     def run(
         self,
@@ -92,16 +160,14 @@ class Tree[S: Statistics]:
         """Row by row, answer a query and then learn a lesson. Either may have no rows.
 
         Returns each query's distribution over the `values` of `attribute`, its familiarity, and each
-        lesson's leaf.
+        lesson's leaf. Numeric attributes are numbered after the nominal ones, and have one value: the mean.
         """
         asked, taught = len(queries.nominal), len(lessons.nominal)
         p, familiarity, leaves = np.empty((asked, values)), np.empty(asked), np.empty(taught, np.uint32)
         for start in range(0, max(asked, taught), SLICE):
             part = slice(start, start + SLICE)
-            if len(leaves[part]) > self._room or not len(self._heap):
-                self.reserve(max(taught - start, 0))
-            self._room -= len(leaves[part])
-            found = np.empty(min(max_nodes, len(self._heap)), MATCH)
+            self.make_room(len(leaves[part]), max(taught - start, 0))
+            heap, found = None if self.greedy else self.heap, np.empty(min(max_nodes, len(self.heap)), MATCH)
             asking = queries.part(part), attribute, p[part], familiarity[part]
-            _run(self.hierarchy, self.stats, self._heap, found, *asking, lessons.part(part), leaves[part])
+            _run(self.hierarchy, self.stats, heap, found, *asking, lessons.part(part), leaves[part])
         return p, familiarity, leaves

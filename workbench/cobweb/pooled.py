@@ -1,0 +1,124 @@
+"""Pooled Convolutional Cobweb: many filters, a soft code, and pooling over positions.
+
+A filter tree learns patches of contrast, and a cut through it gives the filters. An image becomes the
+strength of each filter in each of 5 × 5 overlapping cells, which a classification tree learns. After images
+1, 2, 4, 8 and so on the filters are cut anew, and the classification tree keeps its shape while it counts
+its images again: the paper's remapping, for soft codes.
+"""
+
+import heapq
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.cobweb.centroids import Centroids
+from workbench.cobweb.counts import Counts
+from workbench.cobweb.images import SIDE, Images, patches
+from workbench.cobweb.mixed import Mixed
+from workbench.cobweb.parameters import PooledParameters
+from workbench.cobweb.statistics import MISSING, Instances
+from workbench.cobweb.tree import Tree
+
+LEAST_CONTRAST = 0.06  # a patch whose pixels deviate no more than this is blank
+STRIDE = 4  # the filter tree learns one patch in so many
+SHARPNESS = 16  # of the softmax over filters
+CELLS, SPACING, BLUR = 5, 4.0, 2.2  # along each axis; pixels between centres; the deviation of a cell
+POWER = 0.4
+BATCH = 256  # images encoded at a time
+
+
+class Pooled:
+    def __init__(self, parameters: PooledParameters, shape: tuple[int, ...], classes: int, seed: int) -> None:
+        self.parameters, self.classes = parameters, classes
+        self.patch_shape = parameters.filter_size, parameters.filter_size, shape[2]
+        self.cells = np.kron(_cells(shape[0]), _cells(shape[1]))  # (cells, positions)
+        self.filters = np.empty((0, math.prod(self.patch_shape)))  # a copy, fixed between cuts
+        self.filter_tree = Tree(Mixed(Counts.empty(1, []), Centroids.empty(self.filters.shape[1], 1)), seed)
+        self.tree = Tree(self.empty(), seed)
+        self.labels: list[int] = []
+        self.leaves: list[int] = []
+        self.images: list[NDArray[np.float64]] = []  # for as long as the filters may change
+
+    def empty(self) -> Mixed:
+        features = Centroids.empty(len(self.cells) * len(self.filters), self.parameters.shared_variance)
+        return Mixed(Counts.empty(self.parameters.alpha, [self.classes]), features, float(self.parameters.label_weight))
+
+    def run(self, images: Images, labels: NDArray[np.int32] | None, answer: bool = True) -> NDArray[np.float64]:
+        """For each image in turn, give the probability of each class if asked to, then learn any label."""
+        p, start = np.empty((len(images) if answer else 0, self.classes)), 0
+        while start < len(images):
+            due = self._next_cut() if labels is not None else None
+            part = slice(start, start + min(BATCH, due - self.tree.learned if due else BATCH))
+            features = self.encode(images[part])
+            queries = Instances.of_numbers(features, np.full(len(features), MISSING))
+            lessons = queries.part(slice(0)) if labels is None else Instances.of_numbers(features, labels[part])
+            asking = queries.part(slice(None if answer else 0))
+            p[part], _, leaves = self.tree.run(asking, lessons, 0, self.classes, self.parameters.max_nodes)
+            self.leaves += leaves.tolist()
+            self.labels += lessons.nominal[:, 0].tolist()
+            if due:
+                self._learn_filters(images[part])
+            if due == self.tree.learned:
+                self._refresh()
+            start = part.stop
+        return p
+
+    def encode(self, images: Images) -> NDArray[np.float64]:
+        """Each image's pooled features under the present filters, as a vector of length 1."""
+        features = np.zeros((len(images), len(self.cells) * len(self.filters)))
+        for image, row in zip(images, features if features.size else (), strict=False):
+            positions, contrasts, shapes = self._contrasts(image)
+            code = np.exp(shapes @ (SHARPNESS * self.filters.T))
+            weights = self.cells[:, positions] * (contrasts / code.sum(axis=1))
+            row[:] = (weights @ code).ravel() ** POWER
+        return _unit(features)
+
+    def cut(self) -> list[int]:
+        """Rows of the filter tree: from the root, the most scattered concept gives way to its children."""
+        tree, scatters = self.filter_tree, self.filter_tree.stats.numeric.scatters
+        cut = [(-scatters[tree.root], tree.root)] if tree.learned else []
+        while 0 < len(cut) < self.parameters.filters and tree.children(cut[0][1]):
+            for child in tree.children(heapq.heappop(cut)[1]):
+                heapq.heappush(cut, (-scatters[child], child))
+        return [row for _, row in sorted(cut)]
+
+    def _contrasts(self, image: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
+        """The patches that are not blank: where each is, its contrast, and its shape at length 1."""
+        size, (height, width, channels) = self.parameters.filter_size, image.shape
+        padded = np.zeros((height + size - 1, width + size - 1, channels))
+        padded[size // 2 :, size // 2 :][:height, :width] = image
+        squares = patches(padded, size)
+        centred = (squares - squares.mean(axis=(1, 2), keepdims=True)).reshape(len(squares), -1)
+        lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred))
+        kept = np.flatnonzero(lengths > LEAST_CONTRAST * math.sqrt(centred.shape[1]))
+        return kept, lengths[kept], centred[kept] / lengths[kept, None]
+
+    def _next_cut(self) -> int | None:
+        learned, last = self.tree.learned, self.parameters.filter_images
+        return min(1 << learned.bit_length(), last) if learned < last else None
+
+    def _learn_filters(self, images: Images) -> None:
+        for image in images:
+            shapes = self._contrasts(image)[2]
+            self.filter_tree.learn(Instances.of_numbers(shapes[len(self.images) % STRIDE :: STRIDE]))
+            self.images.append(image.copy())
+
+    def _refresh(self) -> None:
+        self.filters = _unit(self.filter_tree.stats.numeric.means[self.cut()])
+        lessons = Instances.of_numbers(self.encode(np.array(self.images)), np.array(self.labels))
+        self.tree.recount(self.empty(), lessons, np.array(self.leaves, np.uint32))
+        if not self._next_cut():
+            self.images = []
+
+
+def _cells(pixels: int) -> NDArray[np.float64]:
+    """The weight of each pixel along an axis in each cell."""
+    offsets = (np.arange(pixels) - (pixels - 1) / 2) * SIDE / pixels
+    centres = (np.arange(CELLS) - (CELLS - 1) / 2) * SPACING
+    return np.exp(-((offsets - centres[:, None]) ** 2) / (2 * BLUR**2))
+
+
+def _unit(rows: NDArray[np.float64]) -> NDArray[np.float64]:
+    lengths: NDArray[np.float64] = np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows / np.where(lengths > 0, lengths, 1)
