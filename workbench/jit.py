@@ -21,6 +21,8 @@ from platformdirs import user_cache_path
 # Kernels never allocate, so they need no reference counts, which would cost more than their arithmetic.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _INLINED = _OPTIONS | {"forceinline": True}
+# Unless told, a callee inherits `forceinline`, and a copy of each loop at each call takes a minute to compile.
+_VECTORIZED = _OPTIONS | {"forceinline": False, "fastmath": {"reassoc"}}
 _exposed: set[str] = set()
 
 
@@ -52,7 +54,7 @@ def inlined[F: Callable[..., Any]](function: F) -> F:
 
 def vectorized[F: Callable[..., Any]](function: F) -> F:
     """Let kernels call a loop over attributes, which may add in any order and so use vector instructions."""
-    return cast(F, register_jitable(**_OPTIONS, fastmath={"reassoc"})(function))
+    return cast(F, register_jitable(**_VECTORIZED)(function))
 
 
 def compiled_methods[T: type](cls: T) -> T:

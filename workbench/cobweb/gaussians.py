@@ -32,7 +32,14 @@ X, SHOWN, PRECISION, WEIGHT, RATIO = range(5)
 # s^2 / M2 for a small sample: 1 / (k - 1), over the square of c4(k)
 _UNBIASED = np.array([0, 0, *((math.gamma((k - 1) / 2) / math.gamma(k / 2)) ** 2 / 2 for k in range(2, 30))])
 
+type Concept = tuple[np.int64, np.int64]  # its row and its count
 type Moments = tuple[float, float, float]  # mean, scatter, number of values
+
+
+@inlined
+def _concept(c: int, n: int) -> Concept:
+    """In one type, so that each loop is compiled once."""
+    return np.int64(c), np.int64(n)
 
 
 @inlined
@@ -109,7 +116,7 @@ class Gaussians(NamedTuple):
 
     def focus(self, parent: int, n: int, joined: bool) -> bool:
         if self.rule == PARENT:
-            _weigh(self, parent, n, joined)
+            _weigh(self, _concept(parent, n), joined)
         return self.rule == PARENT
 
     def anticipate(self, c: int) -> None:
@@ -123,50 +130,51 @@ class Gaussians(NamedTuple):
             self.absent[c, d] = 0
 
     def add(self, c: int, n: int) -> None:
-        _extend(self, c, n, NONE, 0, True)
+        _extend(self, _concept(c, n), _concept(NONE, 0), True)
 
     def absorb(self, c: int, n: int, other: int, m: int) -> None:
-        _extend(self, c, n, other, m, False)
+        _extend(self, _concept(c, n), _concept(other, m), False)
 
     def matches(self, c: int, n: int) -> bool:
         gaps = self.state[0]["gaps"] != 0
         for d in range(self.work.shape[1]):
-            if _read(self, gaps, c, n, d) != (self.work[X, d], 0.0, n * self.work[SHOWN, d]):
+            if _read(self, gaps, _concept(c, n), d) != (self.work[X, d], 0.0, n * self.work[SHOWN, d]):
                 return False
         return True
 
     def cost(self, c: int, n: int) -> float:
-        return _cost(self, c, n, NONE, 0, False)
+        return _cost(self, _concept(c, n), _concept(NONE, 0), False)
 
     def cost_with(self, c: int, n: int) -> float:
-        return _cost(self, c, n, NONE, 0, True)
+        return _cost(self, _concept(c, n), _concept(NONE, 0), True)
 
     def cost_merged(self, c: int, n: int, other: int, m: int) -> float:
-        return _cost(self, c, n, other, m, True)
+        return _cost(self, _concept(c, n), _concept(other, m), True)
 
     def log_likelihood(self, c: int, n: int, parent: int, m: int) -> float:
-        if self.rule == SHARED:
-            return _log_likelihood(self, c, n, NONE, 1)
-        return _log_likelihood(self, c, n, parent if self.rule == PARENT else c, m if self.rule == PARENT else n)
+        source = _concept(c, n) if self.rule == OWN else _concept(parent, m)
+        return _log_likelihood(self, _concept(c, n), _concept(NONE, 1) if self.rule == SHARED else source)
 
     def mix(self, c: int, n: int, weight: float, attribute: int, p: NDArray[np.float64]) -> float:
-        mean, _, k = _read(self, self.state[0]["gaps"] != 0, c, n, attribute)
+        mean, _, k = _read(self, self.state[0]["gaps"] != 0, _concept(c, n), attribute)
         p[0] += weight * (mean if k else self.overall[MEAN, attribute])
         return weight
 
 
 @inlined
-def _read(g: Gaussians, gaps: bool, c: int, n: int, d: int) -> Moments:
+def _read(g: Gaussians, gaps: bool, concept: Concept, d: int) -> Moments:
+    c, n = concept
     return g.moments[c, MEAN, d], g.moments[c, SCATTER, d], float(n - g.absent[c, d] if gaps else n)
 
 
 @inlined
-def _union(g: Gaussians, gaps: bool, c: int, n: int, other: int, m: int, joined: bool, d: int) -> Moments:
-    """An attribute's moments in C + other, and x too if `joined`."""
-    moments = _read(g, gaps, c, n, d)
-    if m:
-        moments = _pooled(moments, _read(g, gaps, other, m, d))
-    return _pooled(moments, (g.work[X, d], 0.0, g.work[SHOWN, d])) if joined else moments
+def _union(g: Gaussians, gaps: bool, c: Concept, other: Concept, joined: bool, d: int) -> tuple[float, float]:
+    """An attribute's scatter and number of values in C + other, and x too if `joined`."""
+    (a, scatter_a, i), (b, scatter_b, j) = _read(g, gaps, c, d), _read(g, gaps, other, d)
+    x, one = g.work[X, d], joined * (g.work[SHOWN, d] if gaps else 1.0)
+    share = 1 / max(i + j + one, 1.0)
+    between = i * j * (a - b) ** 2 + i * one * (a - x) ** 2 + j * one * (b - x) ** 2
+    return scatter_a + scatter_b + share * between, i + j + one
 
 
 @vectorized
@@ -188,19 +196,20 @@ def _notice(g: Gaussians, complete: bool) -> None:
 
 
 @vectorized
-def _extend(g: Gaussians, c: int, n: int, other: int, m: int, joined: bool) -> None:
+def _extend(g: Gaussians, c: Concept, other: Concept, joined: bool) -> None:
     gaps = g.state[0]["gaps"] != 0
     for d in range(g.work.shape[1]):
-        g.moments[c, MEAN, d], g.moments[c, SCATTER, d], k = _union(g, gaps, c, n, other, m, joined, d)
+        more = (g.work[X, d], 0.0, g.work[SHOWN, d]) if joined else _read(g, gaps, other, d)
+        g.moments[c[0], MEAN, d], g.moments[c[0], SCATTER, d], k = _pooled(_read(g, gaps, c, d), more)
         if gaps:
-            g.absent[c, d] = n + m + joined - k
+            g.absent[c[0], d] = c[1] + other[1] + joined - k
 
 
 @vectorized
-def _weigh(g: Gaussians, parent: int, n: int, joined: bool) -> None:
+def _weigh(g: Gaussians, parent: Concept, joined: bool) -> None:
     gaps = g.state[0]["gaps"] != 0
     for d in range(g.work.shape[1]):
-        _, scatter, k = _union(g, gaps, parent, n, NONE, 0, joined, d)
+        scatter, k = _union(g, gaps, parent, _concept(NONE, 0), joined, d)
         g.work[WEIGHT, d] = g.work[PRECISION, d] / (1 + g.work[PRECISION, d] * scatter / max(k, 1.0))
 
 
@@ -221,37 +230,37 @@ def _sum_of_logs(g: Gaussians) -> float:
 
 
 @vectorized
-def _cost(g: Gaussians, c: int, n: int, other: int, m: int, joined: bool) -> float:
-    gaps, size, total = g.state[0]["gaps"] != 0, n + m + joined, 0.0
+def _cost(g: Gaussians, c: Concept, other: Concept, joined: bool) -> float:
+    gaps, size, total = g.state[0]["gaps"] != 0, c[1] + other[1] + joined, 0.0
     if g.rule == GUESSES:
         for d in range(g.work.shape[1]):
-            _, scatter, k = _union(g, gaps, c, n, other, m, joined, d)
+            scatter, k = _union(g, gaps, c, other, joined, d)
             total -= k * k / math.sqrt(1 + g.work[PRECISION, d] * scatter * _unbiased(k))
         return total / size**2
     if g.rule != OWN:
         for d in range(g.work.shape[1]):
-            total += g.work[WEIGHT, d] * _union(g, gaps, c, n, other, m, joined, d)[1]
+            total += g.work[WEIGHT, d] * _union(g, gaps, c, other, joined, d)[0]
         return total / (2 * size)
     if gaps:
         for d in range(g.work.shape[1]):
-            _, scatter, k = _union(g, True, c, n, other, m, joined, d)
+            scatter, k = _union(g, True, c, other, joined, d)
             total += k * math.log(1 + g.work[PRECISION, d] * scatter / max(k, 1.0))
         return total / (2 * size)
     for d in range(g.work.shape[1]):
-        g.work[RATIO, d] = 1 + g.work[PRECISION, d] * _union(g, False, c, n, other, m, joined, d)[1] * (1 / size)
+        g.work[RATIO, d] = 1 + g.work[PRECISION, d] * _union(g, False, c, other, joined, d)[0] * (1 / size)
     return _sum_of_logs(g) / 2
 
 
 @vectorized
-def _log_likelihood(g: Gaussians, c: int, n: int, source: int, m: int) -> float:
+def _log_likelihood(g: Gaussians, c: Concept, source: Concept) -> float:
     """With the mean of C and the variance of `source`. A concept that lacks an attribute uses everyone's.
 
     Under a relative prior this is the density of x in units of each attribute's overall deviation.
     """
     gaps, distance, shown = g.state[0]["gaps"] != 0, 0.0, 0.0
     for d in range(g.work.shape[1]):
-        mean, _, k = _read(g, gaps, c, n, d)
-        _, scatter, known = _read(g, gaps, source, m, d)
+        mean, _, k = _read(g, gaps, c, d)
+        _, scatter, known = _read(g, gaps, source, d)
         precision = g.work[SHOWN, d] * g.work[PRECISION, d]
         if gaps and k == 0:
             mean, scatter, known = g.overall[MEAN, d], g.overall[SCATTER, d], g.overall[KNOWN, d]
