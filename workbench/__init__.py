@@ -2,7 +2,8 @@
 
 from workbench.errors import InputError
 lazy from workbench.api import run, sweep, taxonomy
+lazy from workbench.cobweb.classifiers import CobwebClassifier, ConvolutionalCobweb
 lazy from workbench.cobweb.estimator import Cobweb
 lazy from workbench.results.results import Results, load
 
-__all__ = ["Cobweb", "InputError", "Results", "load", "run", "sweep", "taxonomy"]
+__all__ = ["Cobweb", "CobwebClassifier", "ConvolutionalCobweb", "InputError", "Results", "load", "run", "sweep", "taxonomy"]

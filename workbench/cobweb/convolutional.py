@@ -11,12 +11,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.cobweb import archive
 from workbench.cobweb.concepts import NONE, Hierarchy
 from workbench.cobweb.images import Images, patches
 from workbench.cobweb.mixed import Mixed
 from workbench.cobweb.parameters import Cobweb3Parameters, ConvolutionalParameters
-from workbench.cobweb.statistics import MISSING, Instances
+from workbench.cobweb.statistics import MISSING, Arrays, Instances, checked
 from workbench.cobweb.tree import Tree
+from workbench.cobweb.two_trees import Labels, TwoTrees
 from workbench.cobweb.variants import cobweb3
 from workbench.errors import InputError
 from workbench.jit import kernel
@@ -36,19 +38,17 @@ def _slots(tree: Hierarchy, filters: NDArray[np.uint32], rows: NDArray[np.uint32
                 out[i] = slot
 
 
-class Convolutional:
+class Convolutional(TwoTrees):
     def __init__(self, parameters: ConvolutionalParameters, shape: tuple[int, ...], classes: int, seed: int) -> None:
         size = parameters.filter_size
         if size > min(shape[:2]):
             raise InputError(f"filter_size is {size}, but the images are only {shape[0]} × {shape[1]}")
-        self.parameters, self.classes = parameters, classes
-        self.patch_shape = size, size, shape[2]
+        super().__init__(shape, size, classes)
+        self.parameters = parameters
         self.positions = (shape[0] - size + 1) * (shape[1] - size + 1)
         pixels = cobweb3(Cobweb3Parameters(unit=parameters.unit), [], math.prod(self.patch_shape))
         self.filter_tree = Tree(pixels, seed, greedy=True)
         self.tree = Tree(self.empty(), seed, greedy=True)
-        self.labels: list[int] = []
-        self.leaves: list[int] = []
         self.patch_leaves: list[NDArray[np.uint32]] = []
 
     def filters(self) -> list[int]:
@@ -65,8 +65,7 @@ class Convolutional:
         _slots(self.filter_tree.hierarchy, np.array(self.filters(), np.uint32), concepts.ravel(), slots)
         return Instances(np.c_[np.array(labels, np.int32), slots.reshape(len(labels), -1)])
 
-    def run(self, images: Images, labels: NDArray[np.int32] | None, answer: bool = True) -> NDArray[np.float64]:
-        """For each image in turn, give the probability of each class if asked to, then learn any label."""
+    def run(self, images: Images, labels: Labels | None, answer: bool = True) -> NDArray[np.float64]:
         self.check_room(0 if labels is None else len(labels))
         p = np.empty((len(images) if answer else 0, self.classes))
         for i, image in enumerate(images):
@@ -85,6 +84,17 @@ class Convolutional:
                 f"the paper's Convolutional Cobweb keeps every patch, so its limit is {most:,} images of this "
                 "size; the pooled variant takes long streams"
             )
+
+    def filter_pictures(self) -> Images:
+        means: Images = self.filter_tree.stats.numeric.means[self.filters() if self.labels else []]
+        return means.reshape(-1, *self.patch_shape)
+
+    def _stored(self) -> Arrays:
+        return {"patch_leaves": np.array(self.patch_leaves, np.uint32)}
+
+    def _restore(self, arrays: Arrays, learned: int) -> None:
+        leaves = checked(arrays, "patch_leaves", np.empty((learned, self.positions), np.uint32))
+        self.patch_leaves = list(archive.leaves_of(self.filter_tree, leaves))
 
     def _filter_ids(self) -> list[int]:
         return list(self.filter_tree.hierarchy.concepts["id"][self.filters()])

@@ -78,9 +78,9 @@ class Gaussians(NamedTuple):
         return cls._make([*old[:3], *(array.copy() for array in old[3:6]), *rows])
 
     @classmethod
-    def widened(cls, old: Self, attributes: int, sizes: NDArray[np.uint32]) -> Self:
-        """The same moments, with more attributes, which concepts of these sizes have never seen."""
-        kept, used = old.work.shape[1], len(sizes)
+    def widened(cls, old: Self, kept: int, attributes: int, sizes: NDArray[np.uint32]) -> Self:
+        """The moments of `kept` attributes, and after them others, which concepts of these sizes never saw."""
+        used = len(sizes)
         new = cls.resized(cls.empty(attributes, *old[:3]), used, 0, 0)
         new.state[0] = used, sizes.any()
         new.moments[:], new.absent[:] = 0, sizes[:, None]
@@ -103,6 +103,17 @@ class Gaussians(NamedTuple):
         if gaps and ((absent < 0) | (absent > sizes[:, None]))[sizes > 0].any():
             raise ValueError("more values are missing than a concept has instances")
         return cls._make([*empty[:3], np.array([(len(sizes), gaps)], STATE), overall, work, moments, absent])
+
+    @property
+    def means(self) -> NDArray[np.float64]:
+        return self.moments[:, MEAN]
+
+    @classmethod
+    def summary(cls, stats: Self, rows: NDArray[np.intp], sizes: NDArray[np.int64]) -> NDArray[np.float64]:
+        """(2, concepts, attributes): the means and the standard deviations; NaN where there is no value."""
+        known = sizes[:, None] - (stats.absent[rows] if stats.state["gaps"][0] else 0)
+        deviations = np.sqrt(stats.moments[rows, SCATTER] / np.maximum(known, 1))
+        return np.where(known > 0, [stats.means[rows], deviations], np.nan)
 
     def present(self, instances: Instances, row: int, learning: bool) -> bool:
         complete = True

@@ -1,16 +1,56 @@
 """Images as arrays shaped (images, rows, columns, channels), with values from 0 to 1."""
 
+import math
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 lazy from scipy import ndimage
 
+from workbench.errors import InputError
+
 type Images = NDArray[np.float64]
 
+MOST_PIXELS = 5 * 10**8  # in a set of images, counting each channel
+MOST_IN_IMAGE = 2**18
 # Settings in pixels are for images of this side, and stretch with the image.
 SIDE = 28
 HEIGHT, WIDTH = 5.8, 4.0  # a straightened figure's standard deviations
 WIDENING = 0.6  # below 1, so that a narrow figure stays narrower than a wide one
+
+
+def dimensions(shape: Sequence[int]) -> str:
+    return " × ".join(map(str, shape))
+
+
+def check_size(shape: Sequence[int]) -> None:
+    """`shape`: how many images, and then each one's."""
+    if math.prod(shape[1:]) > MOST_IN_IMAGE:
+        raise InputError(f"an image of {dimensions(shape[1:])} is over the limit of {MOST_IN_IMAGE:,} values; shrink them")
+    if math.prod(shape) > MOST_PIXELS:
+        raise InputError(f"{shape[0]:,} images of {dimensions(shape[1:])} are over the limit of {MOST_PIXELS:,} values")
+
+
+def as_images(given: Any) -> Images:
+    """From an array or a list of arrays, with or without channels: integers to 255, or floats to 1."""
+    for place, image in enumerate(() if isinstance(given, np.ndarray) and given.dtype != object else given):
+        if np.shape(image) != np.shape(given[0]):
+            sizes = f"image {place} is {dimensions(np.shape(image))}, and the first is {dimensions(np.shape(given[0]))}"
+            raise InputError(f"the images have mixed sizes: {sizes}")
+    array = np.asarray(given)
+    if array.ndim not in (3, 4) or not array.size or array.dtype.kind not in "biuf":
+        raise InputError(
+            "expected numbers shaped (images, rows, columns), with or without a last axis of channels, "
+            f"not {array.dtype} shaped {array.shape}"
+        )
+    check_size(array.shape)
+    white = 255 if array.dtype.kind in "iu" else 1
+    for value in array.min(), array.max():
+        if not 0 <= value <= white:
+            raise InputError(f"a pixel is {value}; integer pixels must run from 0 to 255, and floats from 0 to 1")
+    return np.divide(array.reshape(*array.shape[:3], -1), white, dtype=np.float64, order="C")
 
 
 def patches(image: NDArray[np.float64], size: int) -> NDArray[np.float64]:
@@ -43,4 +83,4 @@ def straighten(images: Images) -> Images:
             result[..., channel] = ndimage.affine_transform(
                 image[..., channel], matrix, centroid - matrix @ centre, order=1, mode="grid-constant"
             )
-    return straight
+    return np.minimum(straight, 1, out=straight)

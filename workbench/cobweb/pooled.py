@@ -17,8 +17,9 @@ from workbench.cobweb.counts import Counts
 from workbench.cobweb.images import SIDE, Images, patches
 from workbench.cobweb.mixed import Mixed
 from workbench.cobweb.parameters import PooledParameters
-from workbench.cobweb.statistics import MISSING, Instances
+from workbench.cobweb.statistics import MISSING, Arrays, Instances, checked
 from workbench.cobweb.tree import Tree
+from workbench.cobweb.two_trees import Labels, TwoTrees
 
 LEAST_CONTRAST = 0.06  # a patch whose pixels deviate no more than this is blank
 STRIDE = 4  # the filter tree learns one patch in so many
@@ -28,24 +29,21 @@ POWER = 0.4
 BATCH = 256  # images encoded at a time
 
 
-class Pooled:
+class Pooled(TwoTrees):
     def __init__(self, parameters: PooledParameters, shape: tuple[int, ...], classes: int, seed: int) -> None:
-        self.parameters, self.classes = parameters, classes
-        self.patch_shape = parameters.filter_size, parameters.filter_size, shape[2]
+        super().__init__(shape, parameters.filter_size, classes)
+        self.parameters = parameters
         self.cells = np.kron(_cells(shape[0]), _cells(shape[1]))  # (cells, positions)
         self.filters = np.empty((0, math.prod(self.patch_shape)))  # a copy, fixed between cuts
         self.filter_tree = Tree(Mixed(Counts.empty(1, []), Centroids.empty(self.filters.shape[1], 1)), seed)
         self.tree = Tree(self.empty(), seed)
-        self.labels: list[int] = []
-        self.leaves: list[int] = []
         self.images: list[NDArray[np.float64]] = []  # for as long as the filters may change
 
     def empty(self) -> Mixed:
         features = Centroids.empty(len(self.cells) * len(self.filters), self.parameters.shared_variance)
         return Mixed(Counts.empty(self.parameters.alpha, [self.classes]), features, float(self.parameters.label_weight))
 
-    def run(self, images: Images, labels: NDArray[np.int32] | None, answer: bool = True) -> NDArray[np.float64]:
-        """For each image in turn, give the probability of each class if asked to, then learn any label."""
+    def run(self, images: Images, labels: Labels | None, answer: bool = True) -> NDArray[np.float64]:
         p, start = np.empty((len(images) if answer else 0, self.classes)), 0
         while start < len(images):
             due = self._next_cut() if labels is not None else None
@@ -82,6 +80,17 @@ class Pooled:
             for child in tree.children(heapq.heappop(cut)[1]):
                 heapq.heappush(cut, (-scatters[child], child))
         return [row for _, row in sorted(cut)]
+
+    def filter_pictures(self) -> Images:
+        return self.filters.reshape(-1, *self.patch_shape)
+
+    def _stored(self) -> Arrays:
+        return {"filters": self.filters, "images": np.reshape(self.images, (-1, *self.shape))}
+
+    def _restore(self, arrays: Arrays, learned: int) -> None:
+        self.filters = checked(arrays, "filters", self.filters, len(arrays["filters"]))
+        kept = learned if learned < self.parameters.filter_images else 0
+        self.images = list(checked(arrays, "images", np.empty((kept, *self.shape))))
 
     def _contrasts(self, image: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
         """The patches that are not blank: where each is, its contrast, and its shape at length 1."""

@@ -1,8 +1,10 @@
 """A learned tree as plain data, to inspect, print or export. Nothing here recurses on depth."""
 
+import heapq
 import json
+import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,8 +13,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.cobweb.concepts import NONE
-from workbench.cobweb.counts import Counts
+from workbench.cobweb.gaussians import Gaussians
+from workbench.cobweb.mixed import Mixed
 from workbench.cobweb.tree import Tree
+from workbench.errors import InputError
 
 FORMAT = 1
 CHAIN_SHARE = 0.75  # a child with more than this share of its parent's instances continues a chain
@@ -26,32 +30,49 @@ class Taxonomy:
     ids: NDArray[np.int64]
     parents: NDArray[np.int64]  # positions; -1 for the root
     counts: NDArray[np.int64]
-    entropies: NDArray[np.float64]
+    entropies: NDArray[np.float64]  # or the cost that the model has in their place
     value_counts: Mapping[Hashable, pd.DataFrame]  # for each attribute, concepts by values
     leaves: NDArray[np.int64]  # the position of each learned instance's leaf
     names: Sequence[object]  # what to call each learned instance
+    means: pd.DataFrame  # concepts by numeric attributes; NaN where a concept has no value
+    deviations: pd.DataFrame
+    rows: NDArray[np.intp]  # of the tree that it was taken from
+    pictures: NDArray[np.float32] | None = None  # (concepts, rows, columns, channels): mean images
 
     @classmethod
     def of(
         cls,
-        tree: Tree[Counts],
+        tree: Tree[Any],
         values: Mapping[Hashable, Sequence[Hashable]],
         leaves: NDArray[np.uint32],
         names: Sequence[object],
+        numeric: Sequence[Hashable] = (),
     ) -> Self:
+        """`values` and `numeric` name the attributes to describe: the first nominal ones, and all or none."""
         concepts = tree.concepts()
-        rows = _largest_first(concepts)
+        rows = np.array(_largest_first(concepts), np.intp)
+        nominal = tree.stats.nominal if isinstance(tree.stats, Mixed) else tree.stats
         position = np.full(len(concepts), -1)
         position[rows] = np.arange(len(rows))
         value_counts = {
-            name: pd.DataFrame(tree.stats.counts[rows, start : start + len(options)], columns=list(options))
-            for (name, options), start in zip(
-                values.items(), tree.stats.attributes["start"].tolist(), strict=True
-            )
+            name: pd.DataFrame(nominal.counts[rows, start : start + len(options)], columns=list(options))
+            for (name, options), start in zip(values.items(), nominal.attributes["start"].tolist(), strict=False)
         }
         ids, counts = (concepts[field][rows].astype(np.int64) for field in ("id", "count"))
         parents = position[concepts["parent"][rows]]
-        return cls(ids, parents, counts, concepts["cost"][rows], value_counts, position[leaves], names)
+        summary = Gaussians.summary(tree.stats.numeric, rows, counts) if numeric else np.empty((2, len(rows), 0))
+        means, deviations = (pd.DataFrame(table, columns=list(numeric)) for table in summary)
+        entropies = concepts["cost"][rows]
+        return cls(ids, parents, counts, entropies, value_counts, position[leaves], names, means, deviations, rows)
+
+    def pictured(self, images: NDArray[np.float64]) -> Self:
+        """With each concept's mean image, given the image of each learned instance."""
+        sums = np.zeros((len(self), *images.shape[1:]), np.float32)
+        for leaf, image in zip(self.leaves, images, strict=True):
+            sums[leaf] += image
+        for concept in range(len(self) - 1, 0, -1):
+            sums[self.parents[concept]] += sums[concept]
+        return replace(self, pictures=sums / self.counts[:, None, None, None].astype(np.float32))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -95,6 +116,33 @@ class Taxonomy:
             tally[name] = tally.get(name, 0) + 1
         return members
 
+    def cut(self, k: int) -> NDArray[np.int64]:
+        """The cluster of each learned instance, numbered from 0 with the largest first.
+
+        From the root, the concept whose children gain most information for each cluster that they add gives
+        way to them. If the last has too many, its smallest children stay together, so that there are k.
+        """
+        if k not in range(1, (most := len(np.unique(self.leaves))) + 1):
+            raise InputError(f"k must be a whole number from 1 to {most:,}, the number of distinct instances")
+        totals = self.counts * self.entropies
+
+        def offer(concept: int) -> tuple[float, int]:
+            children = self.children[concept]
+            return (totals[children].sum() - totals[concept]) / (len(children) - 1) if children else math.inf, concept
+
+        heads, offers, missing = {0}, [offer(0)], int(k) - 1
+        while missing:
+            children = self.children[heapq.heappop(offers)[1]]
+            heads.update(children[:missing] if len(children) > missing + 1 else children)
+            missing -= min(missing, len(children) - 1)
+            for child in children:
+                heapq.heappush(offers, offer(child))
+        head = list(range(len(self)))
+        for concept, parent in enumerate(self.parents.tolist()):
+            head[concept] = concept if concept in heads else head[parent]
+        _, clusters, sizes = np.unique(np.take(head, self.leaves), return_inverse=True, return_counts=True)
+        return np.argsort(np.argsort(-sizes, stable=True))[clusters]
+
     def to_json(self) -> str:
         """A flat list of concepts that name their parents, which a parser can read at any depth."""
         concepts = self.concepts.to_dict("records")
@@ -105,6 +153,9 @@ class Taxonomy:
             for position, value in np.argwhere(counts).tolist():
                 tally = concepts[position]["counts"].setdefault(str(attribute), {})
                 tally[values[value]] = int(counts[position, value])
+        for key, table in {"means": self.means, "deviations": self.deviations}.items() if self.means.size else ():
+            for concept, row in zip(concepts, table.to_dict("records"), strict=True):
+                concept[key] = {str(name): value for name, value in row.items() if not math.isnan(value)}
         lines = ",\n".join(json.dumps(concept, ensure_ascii=False) for concept in concepts)
         return f'{{"format": {FORMAT}, "concepts": [\n{lines}\n]}}\n'
 
@@ -145,7 +196,7 @@ class Taxonomy:
                 stack.append((child, indent + branch, indent + below, False))
 
     def _labels(self, most: int = 10) -> list[str]:
-        """Each concept's count, and the values that more than half of its instances have."""
+        """Each concept's count, the values that more than half of its instances have, and its means."""
         parts: list[list[str]] = [[] for _ in self.ids]
         for attribute, table in self.value_counts.items():
             if not table.size:
@@ -155,6 +206,10 @@ class Taxonomy:
             for concept in np.flatnonzero(shares > 0.5).tolist():
                 share = "" if shares[concept] == 1 else f" ({min(shares[concept], 0.99):.0%})"
                 parts[concept].append(f"{attribute}={values[modes[concept]]}{share}")
+        for attribute in self.means.columns[: most + 1]:
+            for part, mean, deviation in zip(parts, self.means[attribute], self.deviations[attribute], strict=True):
+                if not math.isnan(mean):
+                    part.append(f"{attribute}={mean:.4g}" + (f"±{deviation:.2g}" if deviation else ""))
         labels = []
         for concept, (count, typical) in enumerate(zip(self.counts, parts, strict=True)):
             names = list(self.members.get(concept, ()))

@@ -1,5 +1,6 @@
 """A Cobweb tree: the owner of the arrays, and the one way from Python into the kernels."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,10 @@ class Tree[S: Statistics]:
         self._room = 0  # instances that can be learned before the arrays have to be looked at again
         self.heap = np.empty(0, MATCH)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """joblib may hand over read-only arrays, and even a prediction writes to some."""
+        vars(self).update(copy.deepcopy(state))
+
     def reserve(self, instances: int) -> None:
         """Make room for more instances: a leaf for each at most, and fewer inner concepts than leaves."""
         concepts, state = self.hierarchy
@@ -110,11 +115,11 @@ class Tree[S: Statistics]:
 
     def concepts(self) -> NDArray[Any]:
         """A copy of the rows in use, with fresh costs. A row whose count is 0 is not in the tree."""
-        copy = Hierarchy(
+        fresh = Hierarchy(
             self.hierarchy.concepts[: self.hierarchy.state["rows"][0]].copy(), self.hierarchy.state
         )
-        _refresh_costs(copy, self.stats)
-        return copy.concepts
+        _refresh_costs(fresh, self.stats)
+        return fresh.concepts
 
     def children(self, row: int) -> list[int]:
         concepts, children = self.hierarchy.concepts, []
