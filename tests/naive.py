@@ -198,7 +198,9 @@ class NaiveGaussian(NaiveCobweb):
 
     def expect(self, x, attribute, max_nodes=100):
         weights = softmax(self.search(x, max_nodes))
-        return sum(w * mean(column(c.instances, attribute) or self.numbers[attribute]) for c, w in weights.items())
+        return sum(
+            w * mean(column(c.instances, attribute) or self.numbers[attribute]) for c, w in weights.items()
+        )
 
 
 class NaiveCobweb3(NaiveGaussian):
@@ -240,7 +242,10 @@ class NaiveConvolutional(NaiveCobweb3):
 
     def patches(self, image):
         places = itertools.product(*(range(side - self.size + 1) for side in image.shape[:2]))
-        return {(r, c): dict(enumerate(image[r : r + self.size, c : c + self.size].ravel().tolist())) for r, c in places}
+        return {
+            (r, c): dict(enumerate(image[r : r + self.size, c : c + self.size].ravel().tolist()))
+            for r, c in places
+        }
 
     def remapped(self, x):
         return {place: self.above.get(value, value) for place, value in x.items()}
@@ -257,7 +262,9 @@ class NaiveConvolutional(NaiveCobweb3):
         self.learn(x | {"label": label})
 
     def name(self, image):
-        return self.guess({place: self.filters.path(patch)[-1] for place, patch in self.patches(image).items()}, "label")
+        return self.guess(
+            {place: self.filters.path(patch)[-1] for place, patch in self.patches(image).items()}, "label"
+        )
 
 
 class NaivePooled(NaiveGaussian):
@@ -282,7 +289,7 @@ class NaivePooled(NaiveGaussian):
             code = np.exp([16 * shape @ f for f in self.filters])
             at = [(p + 0.5) * 28 / side - 0.5 for p, side in zip(place, image.shape, strict=False)]
             for i, j in np.ndindex(5, 5):
-                nearness = math.exp(-math.dist(at, (5.5 + 4 * i, 5.5 + 4 * j)) ** 2 / (2 * 2.2**2))
+                nearness = math.exp(-(math.dist(at, (5.5 + 4 * i, 5.5 + 4 * j)) ** 2) / (2 * 2.2**2))
                 cells[i, j] += nearness * length * code / code.sum()
         features = cells.ravel() ** 0.4
         return dict(enumerate((features / (np.linalg.norm(features) or 1)).tolist()))
@@ -290,7 +297,9 @@ class NaivePooled(NaiveGaussian):
     def see(self, image, label):
         x = self.encode(image) | {"label": label}
         self.learn(x)
-        for *_, shape in list(self.patches(image))[len(self.seen) % 4 :: 4] if len(self.seen) < self.last else ():
+        for *_, shape in (
+            list(self.patches(image))[len(self.seen) % 4 :: 4] if len(self.seen) < self.last else ()
+        ):
             self.filter_tree.learn(dict(enumerate(shape.tolist())))
         self.seen.append((image, x))
         if len(self.seen) == self.last or (len(self.seen) < self.last and len(self.seen).bit_count() == 1):

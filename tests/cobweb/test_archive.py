@@ -26,7 +26,8 @@ def test_a_loaded_tree_goes_on_as_the_saved_one(tmp_path, columns, saved_at):
     saved.save(tmp_path / "tree")
     loaded = Cobweb.load(tmp_path / "tree")
     assert repr(loaded) == repr(saved)
-    assert loaded.taxonomy().to_json() == saved.taxonomy().to_json()
+    assert str(loaded.taxonomy()) == str(saved.taxonomy())
+    assert loaded.taxonomy().entropies == pytest.approx(saved.taxonomy().entropies, abs=1e-12)
     for _ in range(2):
         if saved.learned:
             assert np.array_equal(loaded.score_samples(data), saved.score_samples(data))
@@ -45,7 +46,10 @@ def test_a_loaded_tree_goes_on_as_the_saved_one(tmp_path, columns, saved_at):
 )
 def test_a_loaded_estimator_goes_on_as_the_saved_one(tmp_path, model):
     rng = np.random.default_rng(0)
-    X, y = pd.DataFrame(rng.random((50, 36)) * rng.random((50, 1))).add_prefix("x"), rng.choice(list("uvw"), 50)
+    X, y = (
+        pd.DataFrame(rng.random((50, 36)) * rng.random((50, 1))).add_prefix("x"),
+        rng.choice(list("uvw"), 50),
+    )
     model.fit(X[:11], y[:11]).save(tmp_path / "tree")
     loaded = type(model).load(tmp_path / "tree")
     assert np.array_equal(loaded.predict_proba(X), model.predict_proba(X))

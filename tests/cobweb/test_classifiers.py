@@ -5,17 +5,16 @@ from sklearn import datasets
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
-from sklearn.utils.estimator_checks import estimator_checks_generator
+from sklearn.utils.estimator_checks import check_estimator
 
 from workbench import CobwebClassifier, ConvolutionalCobweb, InputError
 
-CHECKS = list(estimator_checks_generator(CobwebClassifier()))
 
-
-@pytest.mark.parametrize(("estimator", "check"), CHECKS, ids=[check.func.__name__ for _, check in CHECKS])
-def test_check_estimator(estimator, check, monkeypatch):
+def test_check_estimator(monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or its check of NumPy as an array API skips itself
-    check(estimator)
+    results = check_estimator(CobwebClassifier(), on_fail=None)
+    assert len(results) > 50
+    assert [(r["check_name"], r["exception"]) for r in results if r["status"] != "passed"] == []
 
 
 @pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine, datasets.load_breast_cancer])

@@ -49,9 +49,11 @@ def pair(kind, seed):
     """A tree and its literal twin."""
     if kind in ("cobweb3", "scaled"):
         unit = 0.8 if kind == "cobweb3" else None
-        return Tree(variants.cobweb3(Cobweb3Parameters(unit=unit), [3, 2], 4), seed, True), NaiveCobweb3(seed, unit)
+        return Tree(variants.cobweb3(Cobweb3Parameters(unit=unit), [3, 2], 4), seed, True), NaiveCobweb3(
+            seed, unit
+        )
     if kind == "nominal":
-        return Tree(Counts.empty(0.1, [3, 2]), seed), NaiveCobweb(0.1, seed)
+        return Tree(Counts.empty(0.01, [3, 2]), seed), NaiveCobweb(0.01, seed)
     if kind == "centroids":
         stats = Mixed(Counts.empty(0.1, [3, 2]), Centroids.empty(4, 0.2), 2.0)
         return Tree(stats, seed), NaiveGaussian(0.1, seed, "shared", 0.2, weight=2)
@@ -80,17 +82,21 @@ def test_same_tree_and_predictions_as_the_literal_twin(kind, seed):
 @pytest.mark.parametrize("kind", ["nominal", "own", "parent", "scaled"])
 def test_steps_are_those_of_the_literal_twin(kind):
     actions = set()
-    for seed in range(4):
+    for seed in range(8 if kind == "nominal" else 4):
         tree, twin = pair(kind, seed)
         for row in stream(seed, 45):
             row = {a: v for a, v in row.items() if kind != "nominal" or a in NOMINAL}
             table, _ = steps.decisions(tree, encoded(row))
             twin.learn(row)
             actions.update(table.action)
-            for step, (*expected, scores) in zip(table.dropna(subset="best").itertuples(), twin.decisions, strict=True):
+            for step, (*expected, scores) in zip(
+                table.dropna(subset="best").itertuples(), twin.decisions, strict=True
+            ):
                 assert [step.concept, step.best, step.second, step.action] == expected
                 utilities = [step.insert, step.create, step.merge, step.split]
-                assert utilities == pytest.approx([scores.get(i, np.nan) for i in range(4)], abs=1e-9, nan_ok=True)
+                assert utilities == pytest.approx(
+                    [scores.get(i, np.nan) for i in range(4)], abs=1e-9, nan_ok=True
+                )
         query = without(row, "label")
         table = steps.expansions(tree, encoded(query), 9)
         found = dict.fromkeys(twin.path(query)) if tree.greedy else twin.search(query, 9)
@@ -105,13 +111,18 @@ def test_mixed_tables_against_the_literal_twin(seed):
     """For some seeds the first numeric column arrives late, and another later still."""
     late = {"x": 5, "y": 5, "flat": 5, "z": 20} if seed % 4 > 1 else {}
     rows = [{a: v for a, v in row.items() if t >= late.get(a, 0)} for t, row in enumerate(stream(seed))]
-    twin, stepwise = NaiveGaussian(0.01, seed, "own", 0.25, relative=True), Cobweb(0.01, 10, seed, nominal=NOMINAL)
+    twin, stepwise = (
+        NaiveGaussian(0.01, seed, "own", 0.25, relative=True),
+        Cobweb(0.01, 10, seed, nominal=NOMINAL),
+    )
     for t, row in enumerate(rows):
         if t > 6:
             p, familiarity = twin.predict(without(row, "label"), "label", 10)
             assert stepwise.infer(row, "label").iloc[0].to_dict() == pytest.approx(p, abs=1e-9)
             assert stepwise.score_samples(without(row, "label"))[0] == pytest.approx(familiarity, abs=1e-9)
-            assert stepwise.predict(row, "x")[0] == pytest.approx(twin.expect(without(row, "x"), "x", 10), abs=1e-9)
+            assert stepwise.predict(row, "x")[0] == pytest.approx(
+                twin.expect(without(row, "x"), "x", 10), abs=1e-9
+            )
         twin.learn(row)
         stepwise.partial_fit(row)
     assert shape(stepwise.taxonomy()) == twin.shape()

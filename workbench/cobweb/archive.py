@@ -33,10 +33,14 @@ def save(file: File, kind: str, header: Mapping[str, Any], arrays: Arrays, force
 
 def plain(values: Iterable[Any]) -> list[Any]:
     """Names or nominal values, in the types that JSON gives back unchanged."""
-    values = [value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value for value in values]
+    values = [
+        value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value for value in values
+    ]
     for value in values:
         if not isinstance(value, str | int | float | None):
-            raise InputError(f"{value!r} can't be saved: names and values must be text, numbers or truth values")
+            raise InputError(
+                f"{value!r} can't be saved: names and values must be text, numbers or truth values"
+            )
     return values
 
 
@@ -55,7 +59,15 @@ def opened(file: File, kind: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
         raise InputError(f"{file}: {error}") from None
     except OSError as error:
         raise InputError(f"{file}: {error.strerror or error}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, MemoryError, TypeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        MemoryError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise InputError(f"{file}: cut short, damaged, or not a saved tree ({error})") from None
 
 

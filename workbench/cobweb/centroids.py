@@ -46,7 +46,13 @@ class Centroids(NamedTuple):
 
     @classmethod
     def empty(cls, attributes: int, variance: float) -> Self:
-        return cls(float(variance), np.ones(1, np.uint32), np.zeros(attributes), np.zeros((1, attributes)), np.zeros(1))
+        return cls(
+            float(variance),
+            np.ones(1, np.uint32),
+            np.zeros(attributes),
+            np.zeros((1, attributes)),
+            np.zeros(1),
+        )
 
     @classmethod
     def resized(cls, old: Self, capacity: int, learned: int, coming: int) -> Self:
@@ -59,7 +65,9 @@ class Centroids(NamedTuple):
 
     @classmethod
     def restored(cls, empty: Self, arrays: Arrays, sizes: NDArray[np.uint32]) -> Self:
-        means, scatters = (checked(arrays, name, getattr(empty, name), len(sizes)) for name in ("means", "scatters"))
+        means, scatters = (
+            checked(arrays, name, getattr(empty, name), len(sizes)) for name in ("means", "scatters")
+        )
         return cls(empty.variance, np.array([len(sizes)], np.uint32), empty.x, means, scatters)
 
     def present(self, instances: Instances, row: int, learning: bool) -> bool:

@@ -117,7 +117,13 @@ class CobwebClassifier(_Incremental):
         nominal: Sequence[Hashable] = (),
         seed: int = 0,
     ) -> None:
-        self.alpha, self.max_nodes, self.prior, self.nominal, self.seed = alpha, max_nodes, prior, nominal, seed
+        self.alpha, self.max_nodes, self.prior, self.nominal, self.seed = (
+            alpha,
+            max_nodes,
+            prior,
+            nominal,
+            seed,
+        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -130,7 +136,9 @@ class CobwebClassifier(_Incremental):
 
     def _samples(self, X: Any, first: bool) -> pd.DataFrame:
         framed = isinstance(X, pd.DataFrame) and X.size > 0
-        X = validate_data(self, X, reset=first, skip_check_array=framed, dtype=np.float64, ensure_all_finite="allow-nan")
+        X = validate_data(
+            self, X, reset=first, skip_check_array=framed, dtype=np.float64, ensure_all_finite="allow-nan"
+        )
         return pd.DataFrame(X).set_axis(getattr(self, "feature_names_in_", range(X.shape[1])), axis=1)
 
     def _learn(self, samples: pd.DataFrame, labels: Labels, classes: NDArray[Any], first: bool) -> None:
@@ -182,7 +190,12 @@ class ConvolutionalCobweb(_Incremental):
         seed: int = 0,
     ) -> None:
         self.variant, self.straighten, self.image_shape, self.seed = variant, straighten, image_shape, seed
-        self.filter_size, self.filters, self.filter_images, self.unit = filter_size, filters, filter_images, unit
+        self.filter_size, self.filters, self.filter_images, self.unit = (
+            filter_size,
+            filters,
+            filter_images,
+            unit,
+        )
         self.shared_variance, self.label_weight = shared_variance, label_weight
         self.alpha, self.max_nodes = alpha, max_nodes
 
@@ -204,7 +217,9 @@ class ConvolutionalCobweb(_Incremental):
 
     def _new(self, shape: tuple[int, ...], classes: int) -> TwoTrees:
         own = ("variant", "straighten", "image_shape", "seed")
-        given = {name: value for name, value in self.get_params().items() if name not in own and value is not None}
+        given = {
+            name: value for name, value in self.get_params().items() if name not in own and value is not None
+        }
         if self.variant == "pooled":
             return Pooled(validated(PooledParameters, given), shape, classes, self.seed % 2**64)
         if self.variant == "paper":
@@ -216,11 +231,15 @@ class ConvolutionalCobweb(_Incremental):
         if isinstance(X, np.ndarray) and X.ndim == 2:
             shape = self.image_shape or (math.isqrt(X.shape[1]),) * 2
             if math.prod(shape) != X.shape[1]:
-                raise InputError(f"rows of {X.shape[1]:,} values are not images of {dimensions(shape)}; set image_shape")
+                raise InputError(
+                    f"rows of {X.shape[1]:,} values are not images of {dimensions(shape)}; set image_shape"
+                )
             X = X.reshape(-1, *shape)
         images = as_images(X)
         if not first and images.shape[1:] != self.trees_.shape:
-            raise InputError(f"these images are {dimensions(images.shape[1:])}, but those learned are {dimensions(self.trees_.shape)}")
+            raise InputError(
+                f"these images are {dimensions(images.shape[1:])}, but those learned are {dimensions(self.trees_.shape)}"
+            )
         return straighten(images) if self.straighten else images
 
     def _learn(self, samples: Images, labels: Labels, classes: NDArray[Any], first: bool) -> None:
@@ -234,7 +253,10 @@ class ConvolutionalCobweb(_Incremental):
         return self.trees_.run(samples, None)
 
     def _packed(self) -> tuple[dict[str, Any], Arrays]:
-        return {"shape": self.trees_.shape}, {"pictures": np.concatenate(self.images_), **self.trees_.packed()}
+        return {"shape": self.trees_.shape}, {
+            "pictures": np.concatenate(self.images_),
+            **self.trees_.packed(),
+        }
 
     def _unpack(self, header: dict[str, Any], arrays: Arrays) -> None:
         self.trees_ = self._new(tuple(header["shape"]), len(self.classes_))

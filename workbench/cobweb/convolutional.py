@@ -27,7 +27,9 @@ MOST_PIXELS = 5 * 10**7  # in all the patches learned: the filter tree keeps eve
 
 
 @kernel
-def _slots(tree: Hierarchy, filters: NDArray[np.uint32], rows: NDArray[np.uint32], out: NDArray[np.int32]) -> None:
+def _slots(
+    tree: Hierarchy, filters: NDArray[np.uint32], rows: NDArray[np.uint32], out: NDArray[np.int32]
+) -> None:
     """For each concept, which of the `filters` it is or lies under."""
     for i in range(len(rows)):
         c = rows[i]
@@ -39,7 +41,9 @@ def _slots(tree: Hierarchy, filters: NDArray[np.uint32], rows: NDArray[np.uint32
 
 
 class Convolutional(TwoTrees):
-    def __init__(self, parameters: ConvolutionalParameters, shape: tuple[int, ...], classes: int, seed: int) -> None:
+    def __init__(
+        self, parameters: ConvolutionalParameters, shape: tuple[int, ...], classes: int, seed: int
+    ) -> None:
         size = parameters.filter_size
         if size > min(shape[:2]):
             raise InputError(f"filter_size is {size}, but the images are only {shape[0]} × {shape[1]}")

@@ -42,7 +42,9 @@ class Table:
             try:
                 codes, values = pd.factorize(self.columns[name])
             except TypeError as error:
-                raise InputError(f"the column '{name}' holds something that is not a single value: {error}") from None
+                raise InputError(
+                    f"the column '{name}' holds something that is not a single value: {error}"
+                ) from None
             self._factorized[name] = codes, values.tolist()
         return self._factorized[name]
 

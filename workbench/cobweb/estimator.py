@@ -133,7 +133,9 @@ class Cobweb:
     @classmethod
     def unpacked(cls, header: dict[str, Any], arrays: Arrays) -> Self:
         model = cls(**header["settings"])
-        numbers = {name: {v: i for i, v in enumerate(dict.fromkeys(values))} for name, *values in header["nominal"]}
+        numbers = {
+            name: {v: i for i, v in enumerate(dict.fromkeys(values))} for name, *values in header["nominal"]
+        }
         model.vocabulary = known = Vocabulary(numbers, list(header["numeric"]))
         model._tree.replace_statistics(variants.cobweb(model.settings, known.sizes, len(known.numeric)))
         archive.unpack(model._tree, "tree", arrays)

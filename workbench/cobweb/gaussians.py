@@ -24,7 +24,13 @@ from workbench.jit import compiled_methods, inlined, vectorized
 OWN, PARENT, SHARED, GUESSES = range(4)
 CONSTANT = 1e-100  # an attribute with no more variance than this is skipped by a relative prior
 
-STATE = np.dtype([("rows", np.uint32), ("gaps", np.uint32)])  # gaps: 1 once a missing value is learned
+STATE = np.dtype(
+    [
+        ("rows", np.uint32),
+        ("gaps", np.uint32),  # 1 once a missing value has been learned
+        ("partial", np.uint32),  # 1 if x has one
+    ]
+)
 MEAN, SCATTER, KNOWN = range(3)  # the rows of `overall`, and the first two those of a concept's `moments`
 # The rows of `work`: x, or 0 where missing; 1 where it is not; 1 / prior; 1 / the parent's variance; scratch
 X, SHOWN, PRECISION, WEIGHT, RATIO = range(5)
@@ -69,11 +75,13 @@ class Gaussians(NamedTuple):
         work = np.zeros((5, attributes))
         work[PRECISION] = work[WEIGHT] = 0 if relative else 1 / prior
         rows = np.zeros((1, 2, attributes)), np.zeros((1, attributes), np.int32)
-        return cls(rule, float(prior), relative, np.array([(1, 0)], STATE), np.zeros((3, attributes)), work, *rows)
+        return cls(
+            rule, float(prior), relative, np.array([(1, 0, 0)], STATE), np.zeros((3, attributes)), work, *rows
+        )
 
     @classmethod
     def resized(cls, old: Self, capacity: int, learned: int, coming: int) -> Self:
-        used, gaps = old.state[0].item()
+        used, gaps, _ = old.state[0].item()
         rows = grown(old.moments, used, capacity), grown(old.absent, used if gaps else 1, capacity)
         return cls._make([*old[:3], *(array.copy() for array in old[3:6]), *rows])
 
@@ -82,7 +90,7 @@ class Gaussians(NamedTuple):
         """The moments of `kept` attributes, and after them others, which concepts of these sizes never saw."""
         used = len(sizes)
         new = cls.resized(cls.empty(attributes, *old[:3]), used, 0, 0)
-        new.state[0] = used, sizes.any()
+        new.state[0] = used, sizes.any(), 0
         new.moments[:], new.absent[:] = 0, sizes[:, None]
         if kept:
             new.overall[:, :kept], new.work[:, :kept] = old.overall, old.work
@@ -93,7 +101,12 @@ class Gaussians(NamedTuple):
     @classmethod
     def stored(cls, stats: Self, rows: int) -> Arrays:
         absent = stats.absent[: rows if stats.state["gaps"][0] else 0]
-        return {"overall": stats.overall, "work": stats.work, "moments": stats.moments[:rows], "absent": absent}
+        return {
+            "overall": stats.overall,
+            "work": stats.work,
+            "moments": stats.moments[:rows],
+            "absent": absent,
+        }
 
     @classmethod
     def restored(cls, empty: Self, arrays: Arrays, sizes: NDArray[np.uint32]) -> Self:
@@ -102,7 +115,7 @@ class Gaussians(NamedTuple):
         absent = checked(arrays, "absent", empty.absent, len(sizes)) if gaps else empty.absent
         if gaps and ((absent < 0) | (absent > sizes[:, None]))[sizes > 0].any():
             raise ValueError("more values are missing than a concept has instances")
-        return cls._make([*empty[:3], np.array([(len(sizes), gaps)], STATE), overall, work, moments, absent])
+        return cls._make([*empty[:3], np.array([(len(sizes), gaps, 0)], STATE), overall, work, moments, absent])
 
     @property
     def means(self) -> NDArray[np.float64]:
@@ -116,13 +129,14 @@ class Gaussians(NamedTuple):
         return np.where(known > 0, [stats.means[rows], deviations], np.nan)
 
     def present(self, instances: Instances, row: int, learning: bool) -> bool:
-        complete = True
+        partial = False
         for d in range(self.work.shape[1]):
             value = instances.numeric[row, d]
             self.work[X, d], self.work[SHOWN, d] = (0.0, 0.0) if math.isnan(value) else (value, 1.0)
-            complete &= not math.isnan(value)
+            partial |= math.isnan(value)
+        self.state[0]["partial"] = partial
         if learning:
-            _notice(self, complete)
+            _notice(self)
         return learning and self.relative
 
     def focus(self, parent: int, n: int, joined: bool) -> bool:
@@ -173,9 +187,16 @@ class Gaussians(NamedTuple):
 
 
 @inlined
+def _uneven(g: Gaussians) -> bool:
+    """Whether attributes can differ in their numbers of values, once x has joined a concept."""
+    return bool(g.state[0]["gaps"] | g.state[0]["partial"])
+
+
+@inlined
 def _read(g: Gaussians, gaps: bool, concept: Concept, d: int) -> Moments:
     c, n = concept
-    return g.moments[c, MEAN, d], g.moments[c, SCATTER, d], float(n - g.absent[c, d] if gaps else n)
+    absent = g.absent[c if g.state[0]["gaps"] else NONE, d] if gaps else 0
+    return g.moments[c, MEAN, d], g.moments[c, SCATTER, d], float(n - absent)
 
 
 @inlined
@@ -189,17 +210,19 @@ def _union(g: Gaussians, gaps: bool, c: Concept, other: Concept, joined: bool, d
 
 
 @vectorized
-def _notice(g: Gaussians, complete: bool) -> None:
+def _notice(g: Gaussians) -> None:
     """Count x among all the instances."""
     state, overall, work = g.state[0], g.overall, g.work
-    if not complete and not state["gaps"]:
+    if state["partial"] and not state["gaps"]:
         state["gaps"] = 1
         for c in range(state["rows"]):
             for d in range(work.shape[1]):
                 g.absent[c, d] = 0
     for d in range(work.shape[1]):
         before = overall[MEAN, d], overall[SCATTER, d], overall[KNOWN, d]
-        overall[MEAN, d], overall[SCATTER, d], overall[KNOWN, d] = _pooled(before, (work[X, d], 0.0, work[SHOWN, d]))
+        overall[MEAN, d], overall[SCATTER, d], overall[KNOWN, d] = _pooled(
+            before, (work[X, d], 0.0, work[SHOWN, d])
+        )
     for d in range(work.shape[1] if g.relative else 0):
         k = overall[KNOWN, d]
         variance = overall[SCATTER, d] * (_unbiased(k) if g.rule == GUESSES else 1 / max(k, 1.0))
@@ -218,7 +241,7 @@ def _extend(g: Gaussians, c: Concept, other: Concept, joined: bool) -> None:
 
 @vectorized
 def _weigh(g: Gaussians, parent: Concept, joined: bool) -> None:
-    gaps = g.state[0]["gaps"] != 0
+    gaps = _uneven(g)
     for d in range(g.work.shape[1]):
         scatter, k = _union(g, gaps, parent, _concept(NONE, 0), joined, d)
         g.work[WEIGHT, d] = g.work[PRECISION, d] / (1 + g.work[PRECISION, d] * scatter / max(k, 1.0))
@@ -242,7 +265,7 @@ def _sum_of_logs(g: Gaussians) -> float:
 
 @vectorized
 def _cost(g: Gaussians, c: Concept, other: Concept, joined: bool) -> float:
-    gaps, size, total = g.state[0]["gaps"] != 0, c[1] + other[1] + joined, 0.0
+    gaps, size, total = _uneven(g), c[1] + other[1] + joined, 0.0
     if g.rule == GUESSES:
         for d in range(g.work.shape[1]):
             scatter, k = _union(g, gaps, c, other, joined, d)

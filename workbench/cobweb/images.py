@@ -28,9 +28,13 @@ def dimensions(shape: Sequence[int]) -> str:
 def check_size(shape: Sequence[int]) -> None:
     """`shape`: how many images, and then each one's."""
     if math.prod(shape[1:]) > MOST_IN_IMAGE:
-        raise InputError(f"an image of {dimensions(shape[1:])} is over the limit of {MOST_IN_IMAGE:,} values; shrink them")
+        raise InputError(
+            f"an image of {dimensions(shape[1:])} is over the limit of {MOST_IN_IMAGE:,} values; shrink them"
+        )
     if math.prod(shape) > MOST_PIXELS:
-        raise InputError(f"{shape[0]:,} images of {dimensions(shape[1:])} are over the limit of {MOST_PIXELS:,} values")
+        raise InputError(
+            f"{shape[0]:,} images of {dimensions(shape[1:])} are over the limit of {MOST_PIXELS:,} values"
+        )
 
 
 def as_images(given: Any) -> Images:
@@ -49,7 +53,9 @@ def as_images(given: Any) -> Images:
     white = 255 if array.dtype.kind in "iu" else 1
     for value in array.min(), array.max():
         if not 0 <= value <= white:
-            raise InputError(f"a pixel is {value}; integer pixels must run from 0 to 255, and floats from 0 to 1")
+            raise InputError(
+                f"a pixel is {value}; integer pixels must run from 0 to 255, and floats from 0 to 1"
+            )
     return np.divide(array.reshape(*array.shape[:3], -1), white, dtype=np.float64, order="C")
 
 

@@ -173,7 +173,9 @@ def _generalize(tree: Hierarchy, stats: Statistics, c: int) -> int:
 
 
 @inlined
-def _note(tree: Hierarchy, log: Log, step: int, rows: tuple[int, int, int], action: int, u: Utilities) -> None:
+def _note(
+    tree: Hierarchy, log: Log, step: int, rows: tuple[int, int, int], action: int, u: Utilities
+) -> None:
     if log is not None:
         entry = log[step]
         entry["concept"], entry["action"] = tree.concepts[rows[0]]["id"], action
@@ -227,7 +229,9 @@ def _sink(tree: Hierarchy, stats: Statistics, log: Log) -> int:
     else:
         n = tree.concepts[c]["count"]
         joins = n == 0 or stats.matches(c, n)
-        _note(tree, log, step, (c, c, c), JOIN if joins else FORK, (-math.inf, -math.inf, -math.inf, -math.inf))
+        _note(
+            tree, log, step, (c, c, c), JOIN if joins else FORK, (-math.inf, -math.inf, -math.inf, -math.inf)
+        )
         if joins:
             _add(tree, stats, c, new_cost)
             return c

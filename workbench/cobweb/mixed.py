@@ -30,7 +30,9 @@ class Mixed(NamedTuple):
         return cls(nominal, numeric, empty.weight)
 
     def present(self, instances: Instances, row: int, learning: bool) -> bool:
-        return bool(self.nominal.present(instances, row, learning) | self.numeric.present(instances, row, learning))
+        return bool(
+            self.nominal.present(instances, row, learning) | self.numeric.present(instances, row, learning)
+        )
 
     def focus(self, parent: int, n: int, joined: bool) -> bool:
         return bool(self.numeric.focus(parent, n, joined))

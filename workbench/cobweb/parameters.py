@@ -10,10 +10,15 @@ from workbench.validation import Strict
 MNIST_DEVIATION = 0.3086  # of pixels that run from 0 to 1
 
 Positive = Annotated[float, Field(ge=1e-12, le=1e12)]
-Alpha = Annotated[float, Field(ge=1e-12, le=1e6, description="smoothing: the count that every seen value starts with")]
-MaxNodes = Annotated[int, Field(ge=1, le=10**9, description="concepts that the search expands for a prediction")]
+Alpha = Annotated[
+    float, Field(ge=1e-12, le=1e6, description="smoothing: the count that every seen value starts with")
+]
+MaxNodes = Annotated[
+    int, Field(ge=1, le=10**9, description="concepts that the search expands for a prediction")
+]
 Weight = Annotated[
-    float, Field(ge=0, le=1e6, description="in learning, the weight of the label and any other nominal attribute")
+    float,
+    Field(ge=0, le=1e6, description="in learning, the weight of the label and any other nominal attribute"),
 ]
 
 
@@ -21,13 +26,17 @@ class CobwebParameters(Strict):
     alpha: Alpha = 0.01
     max_nodes: MaxNodes = 100
     prior: float = Field(
-        0.25, ge=1e-6, le=1e6, description="a concept's least variance, as a fraction of a numeric attribute's overall"
+        0.25,
+        ge=1e-6,
+        le=1e6,
+        description="a concept's least variance, as a fraction of a numeric attribute's overall",
     )
 
 
 class Cobweb3Parameters(Strict):
     unit: Positive | None = Field(
-        None, description="what numeric attributes are measured in; by default, twice each one's running deviation"
+        None,
+        description="what numeric attributes are measured in; by default, twice each one's running deviation",
     )
 
 
@@ -36,7 +45,8 @@ class Cobweb4VParameters(Strict):
         "parent", description="whose variance a concept is scored with; shared is the prior alone"
     )
     prior_variance: Positive = Field(
-        1 / (2 * math.pi * math.e), description="added to every variance; the default suits values from 0 to 1"
+        1 / (2 * math.pi * math.e),
+        description="added to every variance; the default suits values from 0 to 1",
     )
     label_weight: Weight = 1
     alpha: Alpha = 0.01
@@ -50,8 +60,12 @@ class ConvolutionalParameters(Strict):
 
 class PooledParameters(Strict):
     filter_size: int = Field(5, ge=2, le=15, description="the side of a patch, in pixels")
-    filters: int = Field(64, ge=1, le=1024, description="the least number of concepts cut from the filter tree")
-    filter_images: int = Field(1024, ge=1, le=2**14, description="images after which the filters stay as they are")
+    filters: int = Field(
+        64, ge=1, le=1024, description="the least number of concepts cut from the filter tree"
+    )
+    filter_images: int = Field(
+        1024, ge=1, le=2**14, description="images after which the filters stay as they are"
+    )
     shared_variance: Positive = Field(0.01, description="of every pooled feature in every concept")
     label_weight: Weight = 1
     alpha: Alpha = 0.01

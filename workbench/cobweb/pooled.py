@@ -41,7 +41,9 @@ class Pooled(TwoTrees):
 
     def empty(self) -> Mixed:
         features = Centroids.empty(len(self.cells) * len(self.filters), self.parameters.shared_variance)
-        return Mixed(Counts.empty(self.parameters.alpha, [self.classes]), features, float(self.parameters.label_weight))
+        return Mixed(
+            Counts.empty(self.parameters.alpha, [self.classes]), features, float(self.parameters.label_weight)
+        )
 
     def run(self, images: Images, labels: Labels | None, answer: bool = True) -> NDArray[np.float64]:
         p, start = np.empty((len(images) if answer else 0, self.classes)), 0
@@ -50,7 +52,9 @@ class Pooled(TwoTrees):
             part = slice(start, start + min(BATCH, due - self.tree.learned if due else BATCH))
             features = self.encode(images[part])
             queries = Instances.of_numbers(features, np.full(len(features), MISSING))
-            lessons = queries.part(slice(0)) if labels is None else Instances.of_numbers(features, labels[part])
+            lessons = (
+                queries.part(slice(0)) if labels is None else Instances.of_numbers(features, labels[part])
+            )
             asking = queries.part(slice(None if answer else 0))
             p[part], _, leaves = self.tree.run(asking, lessons, 0, self.classes, self.parameters.max_nodes)
             self.leaves += leaves.tolist()
@@ -92,7 +96,9 @@ class Pooled(TwoTrees):
         kept = learned if learned < self.parameters.filter_images else 0
         self.images = list(checked(arrays, "images", np.empty((kept, *self.shape))))
 
-    def _contrasts(self, image: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
+    def _contrasts(
+        self, image: NDArray[np.float64]
+    ) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
         """The patches that are not blank: where each is, its contrast, and its shape at length 1."""
         size, (height, width, channels) = self.parameters.filter_size, image.shape
         padded = np.zeros((height + size - 1, width + size - 1, channels))

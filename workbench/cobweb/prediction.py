@@ -129,7 +129,9 @@ def _likeliest(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches
 
 
 @inlined
-def mixture(tree: Hierarchy, stats: Statistics, found: Matches, size: int, attribute: int, p: NDArray[np.float64]) -> float:
+def mixture(
+    tree: Hierarchy, stats: Statistics, found: Matches, size: int, attribute: int, p: NDArray[np.float64]
+) -> float:
     """Write the distribution of an attribute into `p`, which may be empty, and return the familiarity."""
     highest = -math.inf
     for i in range(size):

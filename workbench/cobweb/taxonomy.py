@@ -56,14 +56,20 @@ class Taxonomy:
         position[rows] = np.arange(len(rows))
         value_counts = {
             name: pd.DataFrame(nominal.counts[rows, start : start + len(options)], columns=list(options))
-            for (name, options), start in zip(values.items(), nominal.attributes["start"].tolist(), strict=False)
+            for (name, options), start in zip(
+                values.items(), nominal.attributes["start"].tolist(), strict=False
+            )
         }
         ids, counts = (concepts[field][rows].astype(np.int64) for field in ("id", "count"))
         parents = position[concepts["parent"][rows]]
-        summary = Gaussians.summary(tree.stats.numeric, rows, counts) if numeric else np.empty((2, len(rows), 0))
+        summary = (
+            Gaussians.summary(tree.stats.numeric, rows, counts) if numeric else np.empty((2, len(rows), 0))
+        )
         means, deviations = (pd.DataFrame(table, columns=list(numeric)) for table in summary)
         entropies = concepts["cost"][rows]
-        return cls(ids, parents, counts, entropies, value_counts, position[leaves], names, means, deviations, rows)
+        return cls(
+            ids, parents, counts, entropies, value_counts, position[leaves], names, means, deviations, rows
+        )
 
     def pictured(self, images: NDArray[np.float64]) -> Self:
         """With each concept's mean image, given the image of each learned instance."""
@@ -128,7 +134,9 @@ class Taxonomy:
 
         def offer(concept: int) -> tuple[float, int]:
             children = self.children[concept]
-            return (totals[children].sum() - totals[concept]) / (len(children) - 1) if children else math.inf, concept
+            return (totals[children].sum() - totals[concept]) / (
+                len(children) - 1
+            ) if children else math.inf, concept
 
         heads, offers, missing = {0}, [offer(0)], int(k) - 1
         while missing:
@@ -153,7 +161,9 @@ class Taxonomy:
             for position, value in np.argwhere(counts).tolist():
                 tally = concepts[position]["counts"].setdefault(str(attribute), {})
                 tally[values[value]] = int(counts[position, value])
-        for key, table in {"means": self.means, "deviations": self.deviations}.items() if self.means.size else ():
+        for key, table in (
+            {"means": self.means, "deviations": self.deviations}.items() if self.means.size else ()
+        ):
             for concept, row in zip(concepts, table.to_dict("records"), strict=True):
                 concept[key] = {str(name): value for name, value in row.items() if not math.isnan(value)}
         lines = ",\n".join(json.dumps(concept, ensure_ascii=False) for concept in concepts)
@@ -207,7 +217,9 @@ class Taxonomy:
                 share = "" if shares[concept] == 1 else f" ({min(shares[concept], 0.99):.0%})"
                 parts[concept].append(f"{attribute}={values[modes[concept]]}{share}")
         for attribute in self.means.columns[: most + 1]:
-            for part, mean, deviation in zip(parts, self.means[attribute], self.deviations[attribute], strict=True):
+            for part, mean, deviation in zip(
+                parts, self.means[attribute], self.deviations[attribute], strict=True
+            ):
                 if not math.isnan(mean):
                     part.append(f"{attribute}={mean:.4g}" + (f"±{deviation:.2g}" if deviation else ""))
         labels = []

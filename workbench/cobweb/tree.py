@@ -31,7 +31,9 @@ def _run(
     for row in range(max(len(familiarity), len(leaves))):
         if row < len(familiarity):
             stats.present(queries, row, False)
-            familiarity[row] = mixture(tree, stats, found, gather(tree, stats, heap, found), attribute, p[row])
+            familiarity[row] = mixture(
+                tree, stats, found, gather(tree, stats, heap, found), attribute, p[row]
+            )
         if row < len(leaves):
             leaves[row] = learn(tree, stats, lessons, row, None)
 

@@ -12,13 +12,17 @@ from workbench.cobweb.parameters import Cobweb3Parameters, Cobweb4VParameters, C
 
 def cobweb(parameters: CobwebParameters, sizes: Sequence[int], numeric: int) -> Counts | Mixed:
     counts = Counts.empty(parameters.alpha, sizes)
-    return Mixed(counts, Gaussians.empty(numeric, OWN, parameters.prior, relative=True)) if numeric else counts
+    return (
+        Mixed(counts, Gaussians.empty(numeric, OWN, parameters.prior, relative=True)) if numeric else counts
+    )
 
 
 def cobweb3(parameters: Cobweb3Parameters, sizes: Sequence[int], numeric: int) -> Mixed:
     """A variance of 1 / (4 pi) squared units makes a constant attribute score 1, as a certain value does."""
     prior = (parameters.unit or 2) ** 2 / (4 * math.pi)
-    return Mixed(Guesses.empty(sizes), Gaussians.empty(numeric, GUESSES, prior, relative=parameters.unit is None))
+    return Mixed(
+        Guesses.empty(sizes), Gaussians.empty(numeric, GUESSES, prior, relative=parameters.unit is None)
+    )
 
 
 def cobweb4v(parameters: Cobweb4VParameters, sizes: Sequence[int], numeric: int) -> Mixed:
