@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.linalg import sqrtm
 
 MASK = 2**64 - 1
 
@@ -274,6 +275,7 @@ class NaivePooled(NaiveGaussian):
         super().__init__(0.01, seed, "shared", 0.01)
         self.filter_tree, self.filters = NaiveGaussian(1, seed, "shared", 1), []
         self.wanted, self.last, self.seen = filters, filter_images, []
+        self.whitener = np.eye(0)
 
     def patches(self, image):
         padded = np.pad(image, [(2, 2), (2, 2), (0, 0)])
@@ -283,7 +285,7 @@ class NaivePooled(NaiveGaussian):
             if (length := np.linalg.norm(centred)) > 0.3 * math.sqrt(image.shape[2]):
                 yield (r, c), length, centred / length
 
-    def encode(self, image):
+    def pooled(self, image):
         cells = np.zeros((5, 5, len(self.filters)))
         for place, length, shape in self.patches(image) if self.filters else ():
             code = np.exp([16 * shape @ f for f in self.filters])
@@ -292,7 +294,10 @@ class NaivePooled(NaiveGaussian):
                 nearness = math.exp(-(math.dist(at, (5.5 + 4 * i, 5.5 + 4 * j)) ** 2) / (2 * 2.2**2))
                 cells[i, j] += nearness * length * code / code.sum()
         features = cells.ravel() ** 0.4
-        return dict(enumerate((features / (np.linalg.norm(features) or 1)).tolist()))
+        return unit(features)
+
+    def encode(self, image):
+        return dict(enumerate(unit(self.whitener @ self.pooled(image)).tolist()))
 
     def see(self, image, label):
         x = self.encode(image) | {"label": label}
@@ -314,12 +319,21 @@ class NaivePooled(NaiveGaussian):
             widest = max(inner, key=lambda c: points(c).var(axis=0).sum() * len(c.instances))
             cut = [c for c in cut if c is not widest] + widest.children
         self.filters = [m / np.linalg.norm(m) for m in (points(c).mean(axis=0) for c in cut)]
+        features = [(self.pooled(image), x["label"]) for image, x in self.seen]
+        residuals = np.array(
+            [f - np.mean([g for g, k in features if k == label], axis=0) for f, label in features]
+        )
+        self.whitener = np.linalg.inv(sqrtm(np.eye(residuals.shape[1]) + 3 * residuals.T @ residuals))
         self.numbers = {}
         for image, x in self.seen:
             new = self.encode(image) | {"label": x["label"]}
             x.clear()
             x |= new
             self.notice(x)
+
+
+def unit(vector):
+    return vector / (np.linalg.norm(vector) or 1)
 
 
 def nominal(x):

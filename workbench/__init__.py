@@ -6,4 +6,14 @@ lazy from workbench.cobweb.classifiers import CobwebClassifier, ConvolutionalCob
 lazy from workbench.cobweb.estimator import Cobweb
 lazy from workbench.results.results import Results, load
 
-__all__ = ["Cobweb", "CobwebClassifier", "ConvolutionalCobweb", "InputError", "Results", "load", "run", "sweep", "taxonomy"]
+__all__ = [
+    "Cobweb",
+    "CobwebClassifier",
+    "ConvolutionalCobweb",
+    "InputError",
+    "Results",
+    "load",
+    "run",
+    "sweep",
+    "taxonomy",
+]

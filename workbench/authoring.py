@@ -49,6 +49,8 @@ def new(name: Path, original: str | None = None) -> list[Path]:
         for (beside, written), target in source.used.items():
             if beside == file.parent and file.suffix in (".yaml", ".yml"):
                 text = _redirect(text, written, copies[target].relative_to(copy.parent).as_posix())
+        for (beside, written), target in source.linked.items():
+            text = _redirect(text, written, target.as_posix()) if beside == file.parent else text
         texts[copy] = text
     texts[path] = f"# yaml-language-server: $schema={SCHEMA_FILE}\n{texts[path]}"
     for taken in filter(Path.exists, texts):
@@ -63,5 +65,5 @@ def new(name: Path, original: str | None = None) -> list[Path]:
 def _redirect(text: str, old: str, new: str) -> str:
     """Change a file's name in the text itself, which keeps the comments."""
     name = new if re.fullmatch(r"[\w./-]+", new) else json.dumps(new, ensure_ascii=False)
-    key = r"\b(?:stimuli|items|human|file):\s+(?:&\S+\s+)?"
+    key = r"\b(?:stimuli|images|items|human|file):\s+(?:&\S+\s+)?"
     return re.sub(rf"({key})(['\"]?){re.escape(old)}\2(?=[\s,}}]|$)", lambda found: found[1] + name, text)

@@ -1,5 +1,6 @@
 """One pass from a design to its results."""
 
+import logging
 import os
 import platform
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -16,7 +17,7 @@ from workbench.analysis.tables import Summary
 from workbench.design.design import Design
 from workbench.design.files import RECORD_FORMAT
 from workbench.errors import InputError
-from workbench.models.lineup import adjusted, lineup, settings, targets
+from workbench.models.lineup import adjusted, check, lacking, lineup, settings, targets
 from workbench.results.folder import drafting
 from workbench.results.responses import as_arrow
 from workbench.results.results import Results
@@ -43,8 +44,16 @@ class Study:
         saved = design.source.record
         labels = [labels] if isinstance(labels, str) else labels or saved.get("models")
         self.design, self.models = design, adjusted(lineup(design, labels), parameters or {})
+        self.left_out, why = lacking(self.models)
+        if self.left_out and (labels or len(self.left_out) == len(self.models)):
+            raise InputError(why)
+        if self.left_out:
+            logging.getLogger(__name__).warning("Left out: %s", why)
+        self.models = {label: model for label, model in self.models.items() if label not in self.left_out}
         self.axes = grid.axes(self.models, saved.get("vary", {}) if vary is None else vary)
         self.points = grid.points(self.axes)
+        for point in self.points:
+            check(design, adjusted(self.models, point))
         self.keep_responses = bool(saved.get("responses") if keep_responses is None else keep_responses)
         self.keep_responses |= not self.axes
         varied = {aim for key in self.axes for aim in targets(self.models, key)}
@@ -60,13 +69,15 @@ class Study:
         declared = lineup(self.design) | self.models
         spec = self.design.spec.model_copy(update={"models": {k: settings(m) for k, m in declared.items()}})
         experiment = spec.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        libraries = [*LIBRARIES, *(model.extra for model in self.models.values() if model.extra)]
         return {
             "format": RECORD_FORMAT,
             "name": self.design.source.name,
-            "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
+            "versions": {"python": platform.python_version()} | {name: version(name) for name in libraries},
             "intervals": "95%, over simulated participants: simulation error, not human noise",
             "seed": spec.seed,
             "models": list(self.models),
+            **({"left_out": self.left_out} if self.left_out else {}),
             "vary": self.axes,
             "responses": self.keep_responses,
             "experiment": spec.model_dump(include={"format", "participants", "seed"}) | experiment,

@@ -34,6 +34,17 @@ def mean(sample: Sample) -> Estimate:
     return _sum_of_means((n, ratio(n * m, everyone), ratio(n * n * v, everyone**2)) for n, m, v in moments)
 
 
+def bootstrap(sample: Sample, estimate: Estimate, seed: int) -> Estimate:
+    """The same means with percentile intervals, wherever Student's exists."""
+    exists = ~np.isnan(estimate.low)
+    low, high = np.full((2, len(exists)), np.nan)
+    if exists.any():
+        low[exists], high[exists] = np.nanquantile(
+            resampled_means(sample, seed)[:, exists], [0.025, 0.975], axis=0
+        )
+    return estimate._replace(low=low, high=high)
+
+
 def difference(greater: Sample | float, lesser: Sample | float) -> Estimate:
     """Paired where a condition is on both sides, and unpaired across conditions."""
     sides = [(sign, side) for sign, side in ((1, greater), (-1, lesser)) if not isinstance(side, float)]

@@ -9,6 +9,7 @@ from workbench.analysis import intervals
 from workbench.analysis.effects import judge
 from workbench.analysis.fits import Fitter
 from workbench.analysis.scores import Scores
+from workbench.analysis.smoothing import smoothed
 from workbench.design.design import Design
 
 
@@ -33,6 +34,10 @@ class Summary:
                     | estimate._asdict()
                     | {"human": comparison.human and comparison.human.values}
                 )
+                if comparison.spec.interval == "bootstrap":
+                    columns |= intervals.bootstrap(sample, estimate, self._design.spec.seed)._asdict()
+                if comparison.spec.smooth:
+                    columns["smooth"] = smoothed(cells, estimate.mean, comparison.spec.smooth)
                 self._rows["means"].append(about | columns)
                 if comparison in self._fitters:
                     with self._design.source.document.located("comparisons", comparison.name):
@@ -47,9 +52,15 @@ class Summary:
             for c in self._design.comparisons
             for name in c.cells.by
         }
+        smooth = ["smooth"] * any(c.spec.smooth for c in self._design.comparisons)
         fit = ("spearman", "spearman_low", "spearman_high", "pearson", "rmse", "baseline", "ceiling")
         types = {
-            "means": {"comparison": "str", **by, "n": "int64", **_numbers("mean", "low", "high", "human")},
+            "means": {
+                "comparison": "str",
+                **by,
+                "n": "int64",
+                **_numbers("mean", "low", "high", *smooth, "human"),
+            },
             "fits": {"comparison": "str", "n": "int64", **_numbers(*fit), "left_out": "int64", "note": "str"},
             "effects": {
                 "effect": "str",

@@ -13,6 +13,7 @@ lazy from workbench.design import overview
 lazy from workbench.design.design import Design
 lazy from workbench.design.files import Source, bundled
 lazy from workbench.models import MODELS
+lazy from workbench.models.lineup import check as check_models
 lazy from workbench.models.lineup import lineup
 
 MOST_ITEMS = 64  # that `check` lists
@@ -51,6 +52,7 @@ def check(
     """Validate an experiment, and show its design."""
     design = Design.read(experiment, participants, seed)
     models = lineup(design)
+    check_models(design, models)
     say(design.spec.title or design.source.name, "bold")
     for group in design.groups:
         of = f" of condition {group.name}" if design.spec.conditions else ""

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 from workbench.cobweb import archive
 from workbench.cobweb.convolutional import Convolutional
 from workbench.cobweb.estimator import Cobweb
-from workbench.cobweb.images import Images, as_images, dimensions, straighten
+from workbench.cobweb.images import Images, checked_images, dimensions, scaled, straighten
 from workbench.cobweb.parameters import ConvolutionalParameters, PooledParameters
 from workbench.cobweb.pooled import Pooled
 from workbench.cobweb.statistics import Arrays, checked
@@ -182,6 +182,7 @@ class ConvolutionalCobweb(_Incremental):
         filter_size: int | None = None,
         filters: int | None = None,
         filter_images: int | None = None,
+        whitening: float | None = None,
         shared_variance: float | None = None,
         label_weight: float | None = None,
         alpha: float | None = None,
@@ -197,7 +198,7 @@ class ConvolutionalCobweb(_Incremental):
             unit,
         )
         self.shared_variance, self.label_weight = shared_variance, label_weight
-        self.alpha, self.max_nodes = alpha, max_nodes
+        self.whitening, self.alpha, self.max_nodes = whitening, alpha, max_nodes
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -208,7 +209,7 @@ class ConvolutionalCobweb(_Incremental):
         """The classification tree, with each concept's mean image."""
         check_is_fitted(self, "classes_")
         taxonomy = self.trees_.taxonomy("class", self.classes_.tolist(), range(len(self.trees_.leaves)))
-        return taxonomy.pictured(as_images(np.concatenate(self.images_)))
+        return taxonomy.pictured(scaled(np.concatenate(self.images_)))
 
     def filter_taxonomy(self) -> Taxonomy:
         """The filter tree, with each concept's mean patch."""
@@ -235,7 +236,7 @@ class ConvolutionalCobweb(_Incremental):
                     f"rows of {X.shape[1]:,} values are not images of {dimensions(shape)}; set image_shape"
                 )
             X = X.reshape(-1, *shape)
-        images = as_images(X)
+        images = scaled(checked_images(X))
         if not first and images.shape[1:] != self.trees_.shape:
             raise InputError(
                 f"these images are {dimensions(images.shape[1:])}, but those learned are {dimensions(self.trees_.shape)}"

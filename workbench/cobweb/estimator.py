@@ -13,14 +13,13 @@ from workbench.cobweb.encoding import Data, Table, Vocabulary
 from workbench.cobweb.gaussians import Gaussians
 from workbench.cobweb.mixed import Mixed
 from workbench.cobweb.parameters import CobwebParameters
-from workbench.cobweb.statistics import Arrays
+from workbench.cobweb.statistics import MOST_NUMBERS, Arrays
 from workbench.cobweb.taxonomy import Taxonomy
 from workbench.cobweb.tree import Tree
 from workbench.errors import InputError, unknown
 from workbench.validation import validated
 
 MOST_COUNTS = 2 * 10**9  # rows times distinct values
-MOST_NUMBERS = 2 * 10**8  # rows times numeric columns
 
 
 class _Settings(CobwebParameters):

@@ -115,7 +115,9 @@ class Gaussians(NamedTuple):
         absent = checked(arrays, "absent", empty.absent, len(sizes)) if gaps else empty.absent
         if gaps and ((absent < 0) | (absent > sizes[:, None]))[sizes > 0].any():
             raise ValueError("more values are missing than a concept has instances")
-        return cls._make([*empty[:3], np.array([(len(sizes), gaps, 0)], STATE), overall, work, moments, absent])
+        return cls._make(
+            [*empty[:3], np.array([(len(sizes), gaps, 0)], STATE), overall, work, moments, absent]
+        )
 
     @property
     def means(self) -> NDArray[np.float64]:

@@ -37,8 +37,8 @@ def check_size(shape: Sequence[int]) -> None:
         )
 
 
-def as_images(given: Any) -> Images:
-    """From an array or a list of arrays, with or without channels: integers to 255, or floats to 1."""
+def checked_images(given: Any) -> NDArray[Any]:
+    """An array or a list of arrays, given an axis of channels if it has none. The values stay as they are."""
     for place, image in enumerate(() if isinstance(given, np.ndarray) and given.dtype != object else given):
         if np.shape(image) != np.shape(given[0]):
             sizes = f"image {place} is {dimensions(np.shape(image))}, and the first is {dimensions(np.shape(given[0]))}"
@@ -50,13 +50,21 @@ def as_images(given: Any) -> Images:
             f"not {array.dtype} shaped {array.shape}"
         )
     check_size(array.shape)
-    white = 255 if array.dtype.kind in "iu" else 1
     for value in array.min(), array.max():
-        if not 0 <= value <= white:
+        if not 0 <= value <= _white(array):
             raise InputError(
                 f"a pixel is {value}; integer pixels must run from 0 to 255, and floats from 0 to 1"
             )
-    return np.divide(array.reshape(*array.shape[:3], -1), white, dtype=np.float64, order="C")
+    return array.reshape(*array.shape[:3], -1)
+
+
+def _white(pixels: NDArray[Any]) -> int:
+    return 255 if pixels.dtype.kind in "iu" else 1
+
+
+def scaled(pixels: NDArray[Any]) -> Images:
+    """From integers to 255, or floats to 1."""
+    return np.divide(pixels, _white(pixels), dtype=np.float64, order="C")
 
 
 def patches(image: NDArray[np.float64], size: int) -> NDArray[np.float64]:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from workbench.validation import Strict
 
-MNIST_DEVIATION = 0.3086  # of pixels that run from 0 to 1
+MNIST_MEAN, MNIST_DEVIATION = 0.1313, 0.3086  # of pixels that run from 0 to 1
 
 Positive = Annotated[float, Field(ge=1e-12, le=1e12)]
 Alpha = Annotated[
@@ -64,7 +64,13 @@ class PooledParameters(Strict):
         64, ge=1, le=1024, description="the least number of concepts cut from the filter tree"
     )
     filter_images: int = Field(
-        1024, ge=1, le=2**14, description="images after which the filters stay as they are"
+        1024, ge=1, le=4096, description="images after which the filters stay as they are"
+    )
+    whitening: float = Field(
+        3,
+        ge=0,
+        le=1e6,
+        description="how far to discount the ways in which images of one class differ; 0 for not at all",
     )
     shared_variance: Positive = Field(0.01, description="of every pooled feature in every concept")
     label_weight: Weight = 1

@@ -3,7 +3,8 @@
 A filter tree learns patches of contrast, and a cut through it gives the filters. An image becomes the
 strength of each filter in each of 5 × 5 overlapping cells, which a classification tree learns. After images
 1, 2, 4, 8 and so on the filters are cut anew, and the classification tree keeps its shape while it counts
-its images again: the paper's remapping, for soft codes.
+its images again: the paper's remapping, for soft codes. At the same times the features are whitened by the
+scatter within classes, which gives all the concepts one full covariance.
 """
 
 import heapq
@@ -17,9 +18,10 @@ from workbench.cobweb.counts import Counts
 from workbench.cobweb.images import SIDE, Images, patches
 from workbench.cobweb.mixed import Mixed
 from workbench.cobweb.parameters import PooledParameters
-from workbench.cobweb.statistics import MISSING, Arrays, Instances, checked
+from workbench.cobweb.statistics import MISSING, MOST_NUMBERS, Arrays, Instances, checked
 from workbench.cobweb.tree import Tree
 from workbench.cobweb.two_trees import Labels, TwoTrees
+from workbench.errors import InputError
 
 LEAST_CONTRAST = 0.06  # a patch whose pixels deviate no more than this is blank
 STRIDE = 4  # the filter tree learns one patch in so many
@@ -35,6 +37,7 @@ class Pooled(TwoTrees):
         self.parameters = parameters
         self.cells = np.kron(_cells(shape[0]), _cells(shape[1]))  # (cells, positions)
         self.filters = np.empty((0, math.prod(self.patch_shape)))  # a copy, fixed between cuts
+        self.nuisance = np.empty((0, 0))  # N, such that 1 - N'N whitens the features
         self.filter_tree = Tree(Mixed(Counts.empty(1, []), Centroids.empty(self.filters.shape[1], 1)), seed)
         self.tree = Tree(self.empty(), seed)
         self.images: list[NDArray[np.float64]] = []  # for as long as the filters may change
@@ -46,6 +49,7 @@ class Pooled(TwoTrees):
         )
 
     def run(self, images: Images, labels: Labels | None, answer: bool = True) -> NDArray[np.float64]:
+        self.check_room(0 if labels is None else len(labels))
         p, start = np.empty((len(images) if answer else 0, self.classes)), 0
         while start < len(images):
             due = self._next_cut() if labels is not None else None
@@ -66,8 +70,26 @@ class Pooled(TwoTrees):
             start = part.stop
         return p
 
+    def check_room(self, images: int) -> None:
+        wanted = self.tree.learned + images
+        if wanted > (most := MOST_NUMBERS // (len(self.cells) * self.parameters.filters)):
+            raise InputError(f"with {self.parameters.filters} filters the limit is {most:,} images")
+        patch_numbers = self.cells.shape[1] * math.prod(self.patch_shape) // STRIDE + 1
+        if min(wanted, self.parameters.filter_images) > (most := MOST_NUMBERS // patch_numbers):
+            raise InputError(
+                f"filters can be learned from at most {most:,} images of this size; lower filter_images"
+            )
+
     def encode(self, images: Images) -> NDArray[np.float64]:
-        """Each image's pooled features under the present filters, as a vector of length 1."""
+        """Each image's features under the present filters, as a vector of length 1."""
+        return self._whitened(self._pooled(images))
+
+    def _whitened(self, features: NDArray[np.float64]) -> NDArray[np.float64]:
+        for row in features:  # one by one, so that an image's last digits don't depend on its company
+            row -= (self.nuisance @ row) @ self.nuisance
+        return _unit(features)
+
+    def _pooled(self, images: Images) -> NDArray[np.float64]:
         features = np.zeros((len(images), len(self.cells) * len(self.filters)))
         for image, row in zip(images, features if features.size else (), strict=False):
             positions, contrasts, shapes = self._contrasts(image)
@@ -89,10 +111,16 @@ class Pooled(TwoTrees):
         return self.filters.reshape(-1, *self.patch_shape)
 
     def _stored(self) -> Arrays:
-        return {"filters": self.filters, "images": np.reshape(self.images, (-1, *self.shape))}
+        return {
+            "filters": self.filters,
+            "nuisance": self.nuisance,
+            "images": np.reshape(self.images, (-1, *self.shape)),
+        }
 
     def _restore(self, arrays: Arrays, learned: int) -> None:
         self.filters = checked(arrays, "filters", self.filters, len(arrays["filters"]))
+        like = np.empty((len(arrays["nuisance"]), len(self.cells) * len(self.filters)))
+        self.nuisance = checked(arrays, "nuisance", like)
         kept = learned if learned < self.parameters.filter_images else 0
         self.images = list(checked(arrays, "images", np.empty((kept, *self.shape))))
 
@@ -121,10 +149,25 @@ class Pooled(TwoTrees):
 
     def _refresh(self) -> None:
         self.filters = _unit(self.filter_tree.stats.numeric.means[self.cut()])
-        lessons = Instances.of_numbers(self.encode(np.array(self.images)), np.array(self.labels))
+        features, labels = self._pooled(np.array(self.images)), np.array(self.labels)
+        self.nuisance = _nuisance(features, labels, self.parameters.whitening)
+        lessons = Instances.of_numbers(self._whitened(features), labels)
         self.tree.recount(self.empty(), lessons, np.array(self.leaves, np.uint32))
         if not self._next_cut():
             self.images = []
+
+
+def _nuisance(features: NDArray[np.float64], labels: Labels, strength: float) -> NDArray[np.float64]:
+    """N such that 1 - N'N is (1 + strength S)^(-1/2), for the scatter S within classes.
+
+    There are fewer images than features, so it comes from the eigenvectors of the images' products.
+    """
+    classes = [features[labels == label] for label in np.unique(labels) if label != MISSING and strength]
+    residuals = np.concatenate([features[:0], *(members - members.mean(axis=0) for members in classes)])
+    scatters, mixtures = np.linalg.eigh(residuals @ residuals.T)
+    stretch = np.sqrt(1 + strength * scatters.clip(0))
+    nuisance: NDArray[np.float64] = (mixtures * np.sqrt(strength / (stretch * (1 + stretch)))).T @ residuals
+    return nuisance
 
 
 def _cells(pixels: int) -> NDArray[np.float64]:

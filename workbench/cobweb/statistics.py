@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 MISSING = -1
+MOST_NUMBERS = 2 * 10**8  # instances times numeric attributes, in one tree
 LARGEST = 1e75  # of a numeric value, so that no square overflows
 
 type Arrays = Mapping[str, NDArray[Any]]

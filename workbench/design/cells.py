@@ -23,7 +23,7 @@ from workbench.validation import Mistake, Path, under
 REFUSED = -(2**40)
 MOST_KEYS = 10_000_000  # combinations of the levels of the `by` columns
 BY_SLOT = ("condition", "phase", "block", "segment", "trial")
-SCORED = ("p_correct", "p_error", "accuracy", "errors")  # need a right answer
+SCORED = ("p_correct", "p_error", "accuracy", "error_rate", "errors")  # need a right answer
 
 type Filters = Sequence[tuple[Mapping[str, Choice], Path]]  # each with its place in the file
 type Numbers = NDArray[np.int64]

@@ -10,8 +10,9 @@ from workbench.design import schema
 from workbench.design.cells import Cells
 from workbench.design.conditions import Columns, Group
 from workbench.design.document import Document, Entries, parse_yaml
-from workbench.design.files import Reference, Source
+from workbench.design.files import MNIST, Reference, Source
 from workbench.design.human import HumanData
+from workbench.design.images import read_images
 from workbench.design.questions import Comparison, Effect
 from workbench.design.schedule import Timeline
 from workbench.design.stimuli import Stimuli, check_names
@@ -129,8 +130,22 @@ def _stimulus_set(given: str | schema.StimulusSet, source: Source, *at: str) -> 
         with document.located():
             given = validated(schema.StimulusSet, document.data)
     with document.located(*at):
+        if given.images:
+            return _with_images(given, given.images, source, folder)
         check_names(given)
     return _with_items(given, given.items, source, document, folder, *at)
+
+
+def _with_images(spec: schema.StimulusSet, name: str, source: Source, folder: Path) -> _Set:
+    with under("images"):
+        path = source.images(name, folder)
+        images = read_images(path)
+        stimuli, digest = Stimuli.of_images(images), images.sha256()
+    if spec.sha256 not in (None, digest):
+        raise Mistake(f"the images in {path} are not those that were run before", "sha256")
+    return _Set(
+        spec.model_copy(update={"images": name if name == MNIST else str(path), "sha256": digest}), stimuli
+    )
 
 
 def _with_items(
@@ -142,6 +157,8 @@ def _with_items(
     *at: str,
 ) -> _Set:
     at = (*at, "items")
+    if spec.images:
+        raise document.error("images are their own items; choose among them with ids or a filter", *at)
     if isinstance(items, str):
         with document.located(*at):
             path, text = source.read(items, folder)

@@ -13,6 +13,7 @@ from workbench.validation import Mistake
 
 MOST_BYTES = 50 * 2**20
 RECORD_FORMAT = 1
+MNIST = "mnist"
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the two folders inside the package; a checkout has them beside it.
@@ -71,6 +72,7 @@ class Source:
     record: Mapping[str, Any] = field(default_factory=dict)  # if it is a saved run
     path: Path | None = None
     used: dict[tuple[Path, str], Path] = field(default_factory=dict)  # (folder, name as written) to file
+    linked: dict[tuple[Path, str], Path] = field(default_factory=dict)  # the same for images, which stay put
 
     @classmethod
     def of(cls, experiment: Reference) -> Source:
@@ -99,6 +101,16 @@ class Source:
             )
         self.used[folder, name] = path
         return path, read_text(path)
+
+    def images(self, name: str, folder: Path) -> Path:
+        """Where a set of images is."""
+        if name == MNIST:
+            return STIMULI / f"{MNIST}.npz"
+        if not (folder / name).exists():
+            nearby = [str(Path(name).parent / path.name) for path in (folder / name).parent.glob("[!.]*")]
+            raise Mistake(unknown("images", name, [MNIST, *nearby]))
+        self.linked[folder, name] = (folder / name).resolve()
+        return self.linked[folder, name]
 
 
 def _experiment_path(name: str) -> Path:

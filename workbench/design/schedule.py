@@ -82,12 +82,19 @@ class Timeline:
             starts = start + period * np.arange(blocks)[:, None]
             for plan in plans[first:]:
                 slots.append(starts + (plan.host.length if plan.host else 0) + np.arange(plan.length))
-            steps += _steps(plans, slots, first, max(1, MOST_IN_STEP // len(stimuli.attributes)))
+            steps += _steps(plans, slots, first, max(1, MOST_IN_STEP // stimuli.width))
             start += blocks * period
         return cls(plans, slots, steps)
 
     def __len__(self) -> int:
         return self.steps[-1].stop
+
+    @property
+    def lessons(self) -> int:
+        """The most trials that a participant learns from."""
+        return sum(
+            slots.size for plan, slots in zip(self.plans, self.slots, strict=True) if not plan.spec.test
+        )
 
     @cached_property
     def columns(self) -> dict[str, NDArray[np.intp]]:
@@ -201,6 +208,9 @@ def _check_enough(
 def _question(spec: Phase, stimuli: Stimuli) -> tuple[int, list[str]]:
     features = [name for name in stimuli.attributes if name != "category"]
     askable = [name for name in features if name not in stimuli.distractors]
+    features += stimuli.numeric
+    if spec.ask in stimuli.numeric:
+        raise Mistake(f"{spec.ask} is numeric, and only a nominal feature can be asked for", "ask")
     if spec.ask and spec.ask not in askable:
         raise Mistake(unknown("feature", spec.ask, askable), "ask")
     for place, name in enumerate(spec.hide):

@@ -91,10 +91,20 @@ class Distractor(Strict):
     random: int = Field(ge=1, le=MOST_VALUES, description="how many values it is drawn from")
 
 
+_FEATURES = "a list of values, numeric, or {random: N}"
+
+
+def _numeric(word: Any) -> Any:
+    if word != "numeric":
+        raise Mistake(f"expected {_FEATURES}")
+    return word
+
+
 Feature = Annotated[
     Annotated[list[Text], Field(min_length=1, max_length=MOST_VALUES), AfterValidator(_distinct), LIST]
+    | Annotated[Literal["numeric"], BeforeValidator(_numeric), ONE]
     | Annotated[Distractor, KEYS],
-    _by_shape("a list of values, or {random: N}"),
+    _by_shape(_FEATURES),
 ]
 
 
@@ -147,12 +157,30 @@ class StimulusSet(Versioned):
     """Features, categories and items."""
 
     features: dict[Text, Feature] = Field(
-        min_length=1,
-        description="in order, each with a list of its values, or `{random: N}` for a distractor",
+        {},
+        description="in order, each with a list of its values, `numeric`, or `{random: N}` for a distractor",
     )
     categories: Names = Field([], max_length=MOST_VALUES, description="the labels to be learned")
     tags: Names = Field([], description="further keys that items may carry, to select and group by")
     items: Items = Field([], description="a list, or the path of a CSV file with the same keys as columns")
+    images: Text | None = Field(
+        None,
+        description="in place of all four: `mnist`, or the path of IDX files, an .npz or folders of pictures",
+    )
+    sha256: Text | None = Field(
+        None, description="of the images; a saved run has it, and refuses changed ones"
+    )
+
+    @model_validator(mode="after")
+    def _features_or_images(self) -> Self:
+        for key in ("features", "categories", "tags", "items") if self.images else ():
+            if getattr(self, key):
+                raise Mistake(f"images bring their own {key}; leave this key out", key)
+        if not self.images and not self.features:
+            raise Mistake(
+                "the key 'features' is missing or empty; a stimulus set needs it, or 'images'", "features"
+            )
+        return self
 
 
 Stimuli = Annotated[
@@ -315,12 +343,22 @@ class Comparison(Question):
     n: Text | None = Field(
         None, description="human answers in a cell, as a number or a column; gives `ceiling`"
     )
+    interval: Literal["student", "bootstrap"] = Field(
+        "student", description="how the means' intervals are found"
+    )
+    smooth: int | None = Field(
+        None,
+        ge=3,
+        description="adds a `smooth` column: a straight line fitted to so many cells along the last of `by`",
+    )
 
     @model_validator(mode="after")
     def _has_human(self) -> Self:
         for key in ("column", "n") if self.human is None else ():
             if getattr(self, key):
                 raise Mistake(f"{key} needs human data: add 'human: FILE'", key)
+        if self.smooth and self.by[-1:] not in (["trial"], ["block"], ["segment"]):
+            raise Mistake("smooth needs trial, block or segment as the last column of 'by'", "smooth")
         return self
 
 

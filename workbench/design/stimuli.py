@@ -1,15 +1,19 @@
 """A stimulus set as arrays."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Self
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.cobweb.statistics import MISSING
+from workbench.cobweb.images import scaled
+from workbench.cobweb.statistics import LARGEST, MISSING
 from workbench.design.filters import keeps
-from workbench.design.schema import Choice, Distractor, Item, StimulusSet
+from workbench.design.images import ImageSet
+from workbench.design.schema import MOST_VALUES, Choice, Distractor, Item, StimulusSet
 from workbench.errors import listing, unknown
 from workbench.validation import Mistake, under
 
@@ -23,13 +27,19 @@ RESERVED = {
 
 @dataclass(frozen=True)
 class Stimuli:
-    attributes: Mapping[str, list[str]]  # the values of each feature, and last those of "category"
+    attributes: Mapping[str, list[str]]  # the values of each nominal feature, and last those of "category"
     distractors: frozenset[str]
     ids: list[str]
     codes: NDArray[np.int32]  # (items, attributes); the category is MISSING unless it is certain
     chances: NDArray[np.float64]  # (items, categories); all 0 for an item without a category
     frequency: NDArray[np.int64]  # (items,)
     tags: Mapping[str, list[str | None]]  # each item's value
+    numbers: NDArray[
+        Any
+    ]  # (items, numeric features), NaN where not shown; or (items, rows, columns, channels)
+    numeric: Mapping[str, list[str | None]] = field(
+        default_factory=dict
+    )  # each item's number, as it was typed
 
     @classmethod
     def of(cls, spec: StimulusSet, items: list[Item]) -> Self:
@@ -37,12 +47,16 @@ class Stimuli:
         attributes = {
             name: [str(value + 1) for value in range(f.random)] if isinstance(f, Distractor) else f
             for name, f in spec.features.items()
+            if f != "numeric"
         } | {"category": spec.categories}
         spelled = [name for name, feature in spec.features.items() if not isinstance(feature, Distractor)]
         numbers = {name: {value: i for i, value in enumerate(values)} for name, values in attributes.items()}
         columns = {name: column for column, name in enumerate(attributes)}
         codes = np.full((len(items), len(attributes)), MISSING, np.int32)
         chances = np.zeros((len(items), len(spec.categories)))
+        numeric: dict[str, list[str | None]] = {
+            name: [None] * len(items) for name in spelled if name not in attributes
+        }
         ids: set[str] = set()
         for row, item in enumerate(items):
             with under(row):
@@ -50,6 +64,9 @@ class Stimuli:
                     raise Mistake(f"duplicate item id '{item.id}'", "id")
                 ids.add(item.id)
                 for name, value in _features(item, spelled, spec.tags).items():
+                    if name in numeric:
+                        numeric[name][row] = _number(item, name, value)
+                        continue
                     if value not in numbers[name] and value != NOT_SHOWN:
                         message = f"'{value}' is not a declared value of {name} ({listing(numbers[name])})"
                         raise Mistake(f"item '{item.id}': {message}", "code" if item.code else name)
@@ -66,6 +83,55 @@ class Stimuli:
             chances,
             np.array([item.frequency for item in items], np.int64),
             {tag: [(item.model_extra or {}).get(tag) for item in items] for tag in spec.tags},
+            np.array([[text or "nan" for text in texts] for texts in numeric.values()], float)
+            .reshape(len(numeric), len(items))
+            .T,
+            numeric,
+        )
+
+    @classmethod
+    def of_images(cls, images: ImageSet) -> Self:
+        categories = sorted(
+            set(images.labels), key=lambda label: (len(label) if label.isdecimal() else math.inf, label)
+        )
+        if len(categories) > MOST_VALUES or "" in categories:
+            raise Mistake(
+                f"every image needs a label, and there can be at most {MOST_VALUES:,} different ones"
+            )
+        for tag in filter(_is_taken, images.tags):
+            raise Mistake(
+                f"the array '{tag}' would be a tag, but that is the name of a built-in column or key"
+            )
+        numbers = {category: number for number, category in enumerate(categories)}
+        codes = np.array([[numbers[label]] for label in images.labels], np.int32)
+        chances, frequency = np.eye(len(categories))[codes[:, 0]], np.ones(len(codes), np.int64)
+        return cls(
+            {"category": categories},
+            frozenset(),
+            images.ids,
+            codes,
+            chances,
+            frequency,
+            images.tags,
+            images.pixels,
+        )
+
+    @property
+    def image(self) -> tuple[int, ...]:
+        """Each image's rows, columns and channels; empty if the stimuli are not images."""
+        return self.numbers.shape[1:] if self.numbers.ndim > 2 else ()
+
+    @property
+    def width(self) -> int:
+        """How many values make up a stimulus."""
+        return len(self.attributes) + math.prod(self.numbers.shape[1:])
+
+    def numbers_of(self, items: NDArray[Any], hide: Sequence[str] = ()) -> NDArray[np.float64]:
+        """A row of numeric features for each item, or of pixels from 0 to 1."""
+        if self.image:
+            return scaled(self.numbers[items]).reshape(len(items), math.prod(self.image))
+        return np.ascontiguousarray(
+            np.where([name in hide for name in self.numeric], np.nan, self.numbers[items])
         )
 
     @property
@@ -80,8 +146,11 @@ class Stimuli:
         features = {
             n: values for n, values in self.attributes.items() if n not in {*self.distractors, "category"}
         }
-        tags = {tag: list(dict.fromkeys(filter(None, values))) for tag, values in self.tags.items()}
-        return {"item": self.ids} | features | tags
+        typed = {
+            name: list(dict.fromkeys(filter(None, texts)))
+            for name, texts in {**self.numeric, **self.tags}.items()
+        }
+        return {"item": self.ids} | features | typed
 
     def values(self, column: str) -> list[str | None]:
         """Each item's value in a column, if it has one."""
@@ -90,7 +159,7 @@ class Stimuli:
         if column in self.attributes:
             options = [*self.attributes[column], None]
             return [options[code] for code in self.codes[:, self.position(column)].tolist()]
-        return self.tags.get(column, [None] * len(self.ids))
+        return {**self.numeric, **self.tags}.get(column, [None] * len(self.ids))
 
     def numbered(self, column: str, levels: list[str]) -> NDArray[np.intp]:
         numbers: dict[str | None, int] = {level: number for number, level in enumerate(levels)}
@@ -119,16 +188,23 @@ class Stimuli:
 
     def subset(self, rows: NDArray[np.intp]) -> Stimuli:
         rows = np.unique(rows)
-        tags = {tag: [values[row] for row in rows] for tag, values in self.tags.items()}
-        arrays = {"codes": self.codes[rows], "chances": self.chances[rows], "frequency": self.frequency[rows]}
-        return replace(self, ids=[self.ids[row] for row in rows], tags=tags, **arrays)  # type: ignore[arg-type]
+        tags, numeric = (
+            {name: [texts[row] for row in rows] for name, texts in columns.items()}
+            for columns in (self.tags, self.numeric)
+        )
+        arrays = {name: getattr(self, name)[rows] for name in ("codes", "chances", "frequency", "numbers")}
+        return replace(self, ids=[self.ids[row] for row in rows], tags=tags, numeric=numeric, **arrays)  # type: ignore[arg-type]
+
+
+def _is_taken(name: str) -> bool:
+    return name in RESERVED or name.startswith("p_")
 
 
 def check_names(spec: StimulusSet) -> None:
     """Features, tags and categories become columns, so they can't take the names of others."""
     names = [(name, "features", name) for name in spec.features]
     for name, *path in names + [(tag, "tags", place) for place, tag in enumerate(spec.tags)]:
-        if name in RESERVED or name.startswith("p_"):
+        if _is_taken(name):
             raise Mistake(f"'{name}' is the name of a built-in column or key; choose another", *path)
         if path[0] == "tags" and name in spec.features:
             raise Mistake(f"'{name}' is both a tag and a feature", *path)
@@ -156,6 +232,14 @@ def _features(item: Item, spelled: list[str], tags: list[str]) -> dict[str, str]
             "code",
         )
     return dict(zip(spelled, item.code, strict=True))
+
+
+def _number(item: Item, name: str, text: str) -> str | None:
+    with suppress(ValueError):
+        if text == NOT_SHOWN or abs(float(text)) <= LARGEST:
+            return None if text == NOT_SHOWN else text
+    message = f"{name} must be a finite number within ±{LARGEST:g}, with a decimal point, not '{text}'"
+    raise Mistake(f"item '{item.id}': {message}", "code" if item.code else name)
 
 
 def _categories(item: Item, declared: list[str]) -> dict[str, float]:

@@ -80,7 +80,7 @@ class Sequences:
             )
         self.item[:, slots], self.luck[:, slots] = items, chance("response", length)
         self.category[:, slots], self.answer[:, slots] = shown[..., -1], shown[..., plan.attribute]
-        shown[..., [stimuli.position(name) for name in spec.hide]] = MISSING
+        shown[..., [stimuli.position(name) for name in spec.hide if name in stimuli.attributes]] = MISSING
         if spec.feedback < 1:
             shown[..., plan.attribute][chance("feedback", length) >= spec.feedback] = MISSING
         self.lessons[:, slots] = shown

@@ -1,35 +1,51 @@
-"""Cobweb as a participant."""
+"""Cobweb, Cobweb/3 and Cobweb/4V as participants."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
-from workbench.cobweb.counts import Counts
-from workbench.cobweb.parameters import CobwebParameters
+from workbench.cobweb import variants
+from workbench.cobweb.parameters import Cobweb3Parameters, Cobweb4VParameters, CobwebParameters
 from workbench.cobweb.taxonomy import Taxonomy
 from workbench.cobweb.tree import Tree
-from workbench.models.protocol import Answers, Model, Task, Trials
+from workbench.models.protocol import Answers, Model, Seeing, Task, Trials
 
 
 class CobwebModel(Model, CobwebParameters):
     """A taxonomy of probabilistic concepts, learned by information gain (Fisher, 1987; MacLellan et al., 2026)."""
 
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
-        empty = Counts.empty(self.alpha, [len(values) for values in task.attributes.values()])
+        empty = variants.cobweb(self, task.sizes, task.numbers)
+        return (Learner(Tree(empty, seed), task, self.max_nodes) for seed in seeds)
+
+
+class Cobweb3Model(Seeing, Cobweb3Parameters):
+    """Cobweb/3: concepts scored by expected correct guesses, and an answer from one leaf."""
+
+    def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
+        empty = variants.cobweb3(self, task.sizes, task.numbers)
+        return (Learner(Tree(empty, seed, greedy=True), task, 1) for seed in seeds)
+
+
+class Cobweb4VModel(Seeing, Cobweb4VParameters):
+    """Cobweb/4V: Gaussian concepts with a fixed prior variance, and an answer from many."""
+
+    def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
+        empty = variants.cobweb4v(self, task.sizes, task.numbers)
         return (Learner(Tree(empty, seed), task, self.max_nodes) for seed in seeds)
 
 
 class Learner:
-    def __init__(self, tree: Tree[Counts], task: Task, max_nodes: int) -> None:
-        self._tree, self._task, self._max_nodes = tree, task, max_nodes
+    def __init__(self, tree: Tree[Any], task: Task, max_nodes: int) -> None:
+        self.tree, self.max_nodes, self._task = tree, max_nodes, task
         self._leaves = [np.empty(0, np.uint32)]
 
     def run(self, trials: Trials) -> Answers:
-        p, familiarity, leaves = self._tree.run(*trials, self._max_nodes)
+        p, familiarity, leaves = self.tree.run(*trials, self.max_nodes)
         self._leaves.append(leaves)
-        return Answers(p, familiarity)
+        return Answers.of(p) if self.tree.greedy else Answers(p, familiarity)
 
     def taxonomy(self, names: Sequence[object]) -> Taxonomy:
-        return Taxonomy.of(
-            self._tree, dict(self._task.attributes.items()), np.concatenate(self._leaves), names
-        )
+        values, leaves = self._task.attributes, np.concatenate(self._leaves)
+        return Taxonomy.of(self.tree, dict(values.items()), leaves, names, self._task.numeric)

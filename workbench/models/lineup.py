@@ -1,12 +1,13 @@
 """Which models take part in a run, under which labels and with which parameters."""
 
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 from workbench.design.design import Design
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, listing, unknown
 from workbench.models import MODELS
-from workbench.models.protocol import Model
+from workbench.models.protocol import Model, Task
 from workbench.validation import Mistake, validated
 
 type Lineup = dict[str, Model]
@@ -28,6 +29,28 @@ def _model(label: str, settings: Mapping[str, Any]) -> Model:
         hint = "" if "model" in settings else " (a label of your own needs 'model: NAME')"
         raise Mistake(unknown("model", name, MODELS) + hint, label, "model")
     return validated(MODELS[name], {key: value for key, value in settings.items() if key != "model"}, label)
+
+
+def lacking(models: Lineup) -> tuple[list[str], str]:
+    """The labels of the models whose optional package is not installed, and what to say about them."""
+    extras = {
+        label: model.extra for label, model in models.items() if model.extra and not find_spec(model.extra)
+    }
+    names = ",".join(dict.fromkeys(extras.values()))
+    return (
+        list(extras),
+        f"{listing(extras)} can't run without the extra '{names}': pip install -e '.[{names}]' in the workbench's folder",
+    )
+
+
+def check(design: Design, models: Lineup) -> None:
+    """Refuse, before anything is simulated, a model that does not suit the design."""
+    for label, model in models.items():
+        for group in design.groups:
+            try:
+                model.check(Task.of(group.stimuli), group.timeline.lessons)
+            except InputError as error:
+                raise design.source.document.error(f"the model '{label}': {error}", "models", label) from None
 
 
 def targets(models: Lineup, key: str) -> list[tuple[str, str]]:

@@ -30,7 +30,7 @@ def chunks(design: Design, models: Lineup) -> Iterator[Chunk]:
     everyone = range(1, design.spec.participants + 1)
     for label, model in models.items():
         for group in design.groups:
-            width = len(group.stimuli.attributes) + len(design.columns.answers)
+            width = group.stimuli.width + len(design.columns.answers)
             size = min(1000, max(1, CHUNK_SIZE // (len(group.timeline) * width)))
             for start in range(0, len(everyone), size):
                 yield Chunk(group, label, model, everyone[start : start + size])

@@ -60,7 +60,7 @@ class Responses:
             case "p_correct" | "p_error":
                 p = self._p_correct()
                 return p if name == "p_correct" else 1 - p
-            case "accuracy" | "errors":
+            case "accuracy" | "error_rate" | "errors":
                 return np.where(
                     self.answer < 0, np.nan, (self.response == self.answer) == (name == "accuracy")
                 )

@@ -29,6 +29,7 @@ class Session:
 
     def __init__(self, design: Design, group: Group, label: str, model: Model, participants: range) -> None:
         self.design, self.group, self.model = design, group, model
+        self.task = Task.of(group.stimuli)
         self.sequences = drawn = Sequences.draw(group, design.spec.seed, participants)
         columns, timeline, shape = design.columns, group.timeline, drawn.item.shape
         self._columns = [columns.answer_numbers(plan.answers) for plan in timeline.plans]
@@ -57,7 +58,7 @@ class Session:
     def run(self, stop: Event | None = None) -> Responses:
         responses, timeline = self.responses, self.group.timeline
         numbers = seeds(self.design, self.group, responses.participants)
-        for row, participant in enumerate(self.model.participants(Task.of(self.group.stimuli), numbers)):
+        for row, participant in enumerate(self.model.participants(self.task, numbers)):
             self._attend(row, participant, stop)
         for plan, slots, columns in zip(timeline.plans, timeline.slots, self._columns, strict=True):
             if not plan.spec.observe:
@@ -65,6 +66,13 @@ class Session:
             if plan.spec.until and plan.spec.until.then == "correct":
                 self._credit(slots.ravel(), columns[:-1])
         return responses
+
+    def numbers(self, row: int, slots: slice | NDArray[np.intp], hide: Sequence[str]) -> NDArray[np.float64]:
+        """The numeric features or the pixels in a participant's slots, as the model perceives them."""
+        items = self.sequences.item[row, slots]
+        if not self.task.numbers:
+            return np.empty((len(items), 0))
+        return self.model.perceive(self.task, self.group.stimuli.numbers_of(items, hide))
 
     def _attend(self, row: int, participant: Participant, stop: Event | None) -> None:
         design, timeline, responses = self.design, self.group.timeline, self.responses
@@ -88,9 +96,10 @@ class Session:
             if plan.ragged:
                 end = start + int(np.count_nonzero(responses.item[row, start:end] != EMPTY))
             spec, span = plan.spec, slice(start, end)
+            numbers = self.numbers(row, span, spec.hide)
             trials = Trials(
-                Instances(queries[:0] if spec.observe else queries[span]),
-                Instances(lessons[:0] if spec.test else lessons[span]),
+                Instances(queries[:0], numbers[:0]) if spec.observe else Instances(queries[span], numbers),
+                Instances(lessons[:0], numbers[:0]) if spec.test else Instances(lessons[span], numbers),
                 int(balance.columns[plan.attribute]) if balance else plan.attribute,
                 len(plan.answers),
             )
