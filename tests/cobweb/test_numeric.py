@@ -1,6 +1,7 @@
 import json
 import math
 import random
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -173,7 +174,7 @@ def test_cuts():
     model = Cobweb().fit(pd.DataFrame(np.eye(3)[truth].repeat(2, axis=1) * 10 + rng.normal(size=(100, 6))))
     assert model.cut(3).tolist() == truth.tolist()
     cuts = [model.taxonomy().cut(k) for k in range(1, 101)]
-    for k, (coarse, fine) in enumerate(zip(cuts, cuts[1:], strict=False), 2):
+    for k, (coarse, fine) in enumerate(pairwise(cuts), 2):
         assert set(fine) == set(range(k))
         assert len(set(zip(coarse, fine, strict=True))) == k  # nested
 

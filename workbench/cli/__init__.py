@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from workbench.cli import authoring, simulating, trees
+from workbench.cli import authoring, learning, simulating, trees
 from workbench.errors import InputError
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ app = typer.Typer(
 app.command("list")(authoring.catalogue)
 for command in authoring.new, authoring.check, simulating.run, simulating.sweep, trees.tree, authoring.schema:
     app.command()(command)
+app.command()(learning.learn)
+app.command()(learning.predict)
 
 INTERRUPTED = 130
 

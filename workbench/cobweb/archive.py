@@ -6,7 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,14 @@ def save(file: File, kind: str, header: Mapping[str, Any], arrays: Arrays, force
     content = io.BytesIO()
     np.savez(content, allow_pickle=False, header=np.frombuffer(text.encode(), np.uint8), **arrays)
     write_whole(Path(file), content.getvalue(), force)
+
+
+def is_archive(file: File) -> bool:
+    """By its name or its first bytes, so that a truncated one counts."""
+    with suppress(OSError), Path(file).open("rb") as stream:
+        if stream.read(4) == b"PK\3\4":
+            return True
+    return Path(file).suffix == ".npz"
 
 
 def plain(values: Iterable[Any]) -> list[Any]:

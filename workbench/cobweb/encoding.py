@@ -98,7 +98,7 @@ class Vocabulary:
             if len(known) + len(new) > MOST_VALUES:
                 raise InputError(
                     f"the column '{name}' has {len(known) + len(new):,} distinct values, and the limit is "
-                    f"{MOST_VALUES:,}; if it identifies the rows, drop it or make it the index"
+                    f"{MOST_VALUES:,}; if it identifies the rows, drop it or make it the index (--id)"
                 )
             if new:
                 numbers[name] = known | {value: number for number, value in enumerate(new, len(known))}

@@ -26,6 +26,7 @@ class Entries(list[Any]):
 class Document:
     name: str
     data: Any
+    columns: tuple[str, ...] = ()  # of a table
 
     def line(self, path: Path) -> int | None:
         """The line of the last key on the path that the file has."""

@@ -11,15 +11,16 @@ from workbench.design.document import Document, Entries, Keys
 from workbench.errors import InputError, unknown
 
 MOST_TITLE_ROWS = 50
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 
 type Row = tuple[int, list[str]]
 
 
-def parse_table(text: str, name: str, required: str, expected: Iterable[str] = ()) -> Document:
+def parse_table(text: str, name: str, required: str = "", expected: Iterable[str] = ()) -> Document:
     """A list of rows, each mapping the header's names to the cells that are not empty.
 
     The header is the first row that names the column `required`, which also shows the separator. Its names
-    are matched to the `expected` ones whatever their case.
+    are matched to the `expected` ones whatever their case. With none required, it is the first row.
     """
     separator, start, header = _header(text, name, required)
     spellings = {column.casefold(): column for column in (*expected, required)}
@@ -44,18 +45,20 @@ def parse_table(text: str, name: str, required: str, expected: Iterable[str] = (
         rows.append(row)
     if not rows:
         raise InputError(f"{name}, line {start}: there are no rows under the header")
-    return Document(name, rows)
+    return Document(name, rows, tuple(filter(None, columns)))
 
 
 def _header(text: str, name: str, required: str) -> tuple[str, int, list[str]]:
     tops = [
         (separator, line, cells)
         for separator in ",;\t"
-        for line, cells in itertools.islice(_rows(text, name, separator, strict=False), MOST_TITLE_ROWS)
+        for line, cells in itertools.islice(
+            _rows(text, name, separator, strict=False), MOST_TITLE_ROWS if required else 1
+        )
     ]
     if not tops:
         raise InputError(f"{name}, line 1: the file is empty")
-    headers = [top for top in tops if required.casefold() in map(str.casefold, top[2])]
+    headers = [top for top in tops if not required or required.casefold() in map(str.casefold, top[2])]
     widest = max(headers or tops, key=lambda top: sum(map(bool, top[2])))
     if not headers:
         raise InputError(f"{name}, line {widest[1]}: {unknown('column', required, filter(None, widest[2]))}")
@@ -86,7 +89,7 @@ def numbers(table: Document, column: str) -> list[float]:
         if unclear[row] and not settled:
             fixes = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
             raise table.error(f"the comma in {column} '{cell}' is ambiguous; write {fixes}", row)
-        if cell and not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?", cell):
+        if cell and not NUMBER.fullmatch(cell):
             raise table.error(
                 f"{column} '{cell}' is not a number; leave the cell empty if there is none", row
             )
