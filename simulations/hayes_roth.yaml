@@ -9,6 +9,7 @@ participants: 54  # as in the published simulation; the number of people is not 
 seed: 0
 models:
   cobweb: {alpha: 1, max_nodes: 100}
+published: {alpha: 1}  # MacLellan et al. (2026), arXiv:2603.29895
 schedule:
   - train: learning
   - test: test

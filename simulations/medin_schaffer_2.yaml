@@ -7,6 +7,7 @@ seed: 0
 counterbalance: true
 models:
   cobweb: {alpha: 0.1, max_nodes: 100}
+published: {alpha: 0.1}  # MacLellan et al. (2026), arXiv:2603.29895
 schedule:
   - train: learning
     items: {role: old}

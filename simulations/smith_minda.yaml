@@ -9,6 +9,7 @@ participants: 16
 seed: 0
 models:
   cobweb: {alpha: 2, max_nodes: 100}
+published: {alpha: 2}  # MacLellan et al. (2026), arXiv:2603.29895
 schedule:
   - train: learning
     blocks: 40

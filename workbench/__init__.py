@@ -1,7 +1,7 @@
 """Simulate category-learning experiments and compare the results with human data."""
 
 from workbench.errors import InputError
-lazy from workbench.api import run, sweep, taxonomy
+lazy from workbench.api import replay, run, sweep
 lazy from workbench.cobweb.classifiers import CobwebClassifier, ConvolutionalCobweb
 lazy from workbench.cobweb.estimator import Cobweb
 lazy from workbench.results.results import Results, load
@@ -13,7 +13,7 @@ __all__ = [
     "InputError",
     "Results",
     "load",
+    "replay",
     "run",
     "sweep",
-    "taxonomy",
 ]

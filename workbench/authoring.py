@@ -14,7 +14,6 @@ from workbench.storage import write_whole
 
 TEMPLATE = Path(__file__).with_name("template.yaml")
 SCHEMA_FILE = "experiment.schema.json"
-_MODELINE = re.compile(r"^# yaml-language-server:.*\n", re.MULTILINE)
 
 
 def json_schema(stimuli: bool = False) -> dict[str, Any]:
@@ -45,7 +44,7 @@ def new(name: Path, original: str | None = None) -> list[Path]:
         copies[file] = folder / (f"{len(copies)}_{file.name}" if clash else file.name)
     texts = {}
     for file, copy in ({source.path: path} | copies).items():
-        text = _MODELINE.sub("", read_text(file))
+        text = without_modeline(read_text(file))
         for (beside, written), target in source.used.items():
             if beside == file.parent and file.suffix in (".yaml", ".yml"):
                 text = _redirect(text, written, copies[target].relative_to(copy.parent).as_posix())
@@ -60,6 +59,11 @@ def new(name: Path, original: str | None = None) -> list[Path]:
     for copy, text in texts.items():
         write_whole(copy, text.encode())
     return list(texts)
+
+
+def without_modeline(text: str) -> str:
+    """The line that tells an editor where the schema is holds only where the file first lay."""
+    return re.sub(r"(?m)^# yaml-language-server:.*\n", "", text)
 
 
 def _redirect(text: str, old: str, new: str) -> str:

@@ -50,7 +50,14 @@ class Study:
         if self.left_out:
             logging.getLogger(__name__).warning("Left out: %s", why)
         self.models = {label: model for label, model in self.models.items() if label not in self.left_out}
-        self.axes = grid.axes(self.models, saved.get("vary", {}) if vary is None else vary)
+        if vary is None:  # a saved sweep is repeated, but for the parameters that are now set
+            pinned = {aim for key in parameters or () for aim in targets(self.models, key)}
+            vary = {
+                k: v
+                for k, v in saved.get("vary", {}).items()
+                if not pinned.issuperset(targets(self.models, k))
+            }
+        self.axes = grid.axes(self.models, vary)
         self.points = grid.points(self.axes)
         for point in self.points:
             check(design, adjusted(self.models, point))

@@ -62,9 +62,10 @@ def test_responses_too_large_to_keep_are_simulated_again(monkeypatch):
 
 def test_a_replayed_tree_holds_that_participants_trials():
     own = workbench.run("medin_schaffer_1").responses.query("participant == 3 and phase == 'learning'")
-    assert workbench.taxonomy("medin_schaffer_1", 3).names == own.item.tolist()
-    assert workbench.taxonomy("medin_schaffer_1", 3, trial=4).counts[0] == 4
-    assert str(workbench.taxonomy("medin_schaffer_1", 3, trial=0)) == "(nothing learned)"
+    replay = workbench.replay("medin_schaffer_1", 3)
+    assert replay.taxonomy().names == own.item.tolist()
+    assert replay.taxonomy(4).counts[0] == 4
+    assert str(replay.taxonomy(0)) == "(nothing learned)"
 
 
 def test_a_whole_participant_agrees_with_the_literal_twin():

@@ -34,14 +34,17 @@ class Fitter:
             "left_out": self.data.left_out,
             "note": self._obstacle(means),
         }
+        statistics = {} if row["note"] else {"spearman": spearman, "pearson": pearson}
         if self.comparison.spec.scale == "same" and len(means):
-            row["rmse"] = np.sqrt(np.mean((means - self.human) ** 2))
-        if row["note"] is None:
-            row |= {
-                "spearman": float(spearman(means, self.human)),
-                "pearson": float(pearson(means, self.human)),
-            }
-            row["spearman_low"], row["spearman_high"] = self._interval(sample, row["spearman"])
+            statistics["rmse"] = rmse
+        enough = all(len(matrix) > 1 for matrix in sample.values())
+        resamples = resampled_means(sample, self.seed)[:, self.filled]
+        for name, statistic in statistics.items():
+            row[name] = float(statistic(means, self.human))
+            if enough:
+                row[f"{name}_low"], row[f"{name}_high"] = _interval(
+                    statistic(resamples, self.human), row[name]
+                )
         return row | self._yardsticks
 
     def _obstacle(self, means: Values) -> str | None:
@@ -50,15 +53,6 @@ class Fitter:
         if is_constant(self.human):
             return "no correlation: the human values are constant"
         return "no correlation: the model's means are constant" if is_constant(means) else None
-
-    def _interval(self, sample: Sample, observed: float) -> tuple[float, float]:
-        """By the percentile bootstrap, widened to hold the estimate, which noise can put past every resample."""
-        resamples = spearman(resampled_means(sample, self.seed)[:, self.filled], self.human)
-        resamples = resamples[~np.isnan(resamples)]
-        if len(resamples) < RESAMPLES / 2 or any(len(matrix) < 2 for matrix in sample.values()):
-            return np.nan, np.nan
-        low, high = np.quantile(resamples, [0.025, 0.975])
-        return min(low, observed), max(high, observed)
 
     @cached_property
     def _yardsticks(self) -> dict[str, float]:
@@ -74,3 +68,16 @@ class Fitter:
             reached = spearman(samples / answers, self.human)
             yardsticks["ceiling"] = np.nan if np.isnan(reached).all() else float(np.nanmedian(reached))
         return yardsticks
+
+
+def rmse(x: Values, y: Values) -> Values:
+    return np.asarray(np.sqrt(np.mean((x - y) ** 2, axis=-1)))
+
+
+def _interval(resamples: Values, observed: float) -> tuple[float, float]:
+    """By the percentile bootstrap, widened to hold the estimate, which noise can put past every resample."""
+    resamples = resamples[~np.isnan(resamples)]
+    if len(resamples) < RESAMPLES / 2:
+        return np.nan, np.nan
+    low, high = np.quantile(resamples, [0.025, 0.975])
+    return min(low, observed), max(high, observed)

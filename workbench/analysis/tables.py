@@ -54,6 +54,7 @@ class Summary:
         }
         smooth = ["smooth"] * any(c.spec.smooth for c in self._design.comparisons)
         fit = ("spearman", "spearman_low", "spearman_high", "pearson", "rmse", "baseline", "ceiling")
+        bands = ("pearson_low", "pearson_high", "rmse_low", "rmse_high")
         types = {
             "means": {
                 "comparison": "str",
@@ -61,7 +62,13 @@ class Summary:
                 "n": "int64",
                 **_numbers("mean", "low", "high", *smooth, "human"),
             },
-            "fits": {"comparison": "str", "n": "int64", **_numbers(*fit), "left_out": "int64", "note": "str"},
+            "fits": {
+                "comparison": "str",
+                "n": "int64",
+                **_numbers(*fit, *bands),
+                "left_out": "int64",
+                "note": "str",
+            },
             "effects": {
                 "effect": "str",
                 **_numbers("difference", "low", "high"),

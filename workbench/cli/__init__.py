@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from workbench.cli import authoring, learning, simulating, trees
+from workbench.cli import authoring, launch, learning, simulating, trees
 from workbench.errors import InputError
 
 app = typer.Typer(
@@ -17,10 +17,19 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("list")(authoring.catalogue)
-for command in authoring.new, authoring.check, simulating.run, simulating.sweep, trees.tree, authoring.schema:
+for command in (
+    authoring.new,
+    authoring.check,
+    simulating.run,
+    simulating.sweep,
+    trees.tree,
+    trees.explain,
+    launch.app,
+    learning.learn,
+    learning.predict,
+    authoring.schema,
+):
     app.command()(command)
-app.command()(learning.learn)
-app.command()(learning.predict)
 
 INTERRUPTED = 130
 

@@ -26,6 +26,7 @@ Jobs = Annotated[
 Out = Annotated[Path | None, Option(metavar="DIR", help="Write the tables to this folder.")]
 Format = Annotated[str, Option(metavar="parquet|csv", help="Of the responses table.")]
 Force = Annotated[bool, Option("--force", help="Replace earlier results.")]
+Curves = Annotated[bool, Option("--curves", help="Add learning curves to an experiment that has none.")]
 Means = Annotated[bool, Option("--means", help="Print every comparison's means.")]
 
 

@@ -22,6 +22,7 @@ def run(
     format: options.Format = "parquet",
     force: options.Force = False,
     means: options.Means = False,
+    curves: options.Curves = False,
 ) -> None:
     """Simulate an experiment, and print its fits and effects."""
     with working() as progress:
@@ -36,6 +37,7 @@ def run(
             format=format,
             force=force,
             progress=progress,
+            curves=curves,
         )
     _report(results, out, means)
 
@@ -57,6 +59,7 @@ def sweep(
     format: options.Format = "parquet",
     force: options.Force = False,
     means: options.Means = False,
+    curves: options.Curves = False,
     keep_responses: Annotated[bool, Option("--keep-responses", help="Save every response too.")] = False,
 ) -> None:
     """Run an experiment at every point of a grid of parameters."""
@@ -73,6 +76,7 @@ def sweep(
             format=format,
             force=force,
             progress=progress,
+            curves=curves,
             keep_responses=keep_responses or None,
         )
     _report(results, out, means)

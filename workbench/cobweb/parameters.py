@@ -11,10 +11,19 @@ MNIST_MEAN, MNIST_DEVIATION = 0.1313, 0.3086  # of pixels that run from 0 to 1
 
 Positive = Annotated[float, Field(ge=1e-12, le=1e12)]
 Alpha = Annotated[
-    float, Field(ge=1e-12, le=1e6, description="smoothing: the count that every seen value starts with")
+    float,
+    Field(
+        ge=1e-12,
+        le=1e6,
+        examples=[0.01, 10],
+        description="smoothing: the count that every seen value starts with",
+    ),
 ]
 MaxNodes = Annotated[
-    int, Field(ge=1, le=10**9, description="concepts that the search expands for a prediction")
+    int,
+    Field(
+        ge=1, le=10**9, examples=[1, 1000], description="concepts that the search expands for a prediction"
+    ),
 ]
 Weight = Annotated[
     float,

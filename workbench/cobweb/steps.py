@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.cobweb.concepts import NONE, Hierarchy
 from workbench.cobweb.learning import DECISION, JOIN, learn
-from workbench.cobweb.prediction import MATCH, Matches, descend, search
+from workbench.cobweb.prediction import MATCH, Matches, descend, mixture, search
 from workbench.cobweb.statistics import Instances, Statistics
 from workbench.cobweb.tree import Tree
 from workbench.jit import kernel
@@ -32,6 +32,14 @@ def _search(tree: Hierarchy, stats: Statistics, queries: Instances, heap: Matche
 def _descend(tree: Hierarchy, stats: Statistics, queries: Instances) -> int:
     stats.present(queries, 0, False)
     return descend(tree, stats, tree.state[0]["size"])
+
+
+@kernel
+def _distributions(
+    tree: Hierarchy, stats: Statistics, found: Matches, attribute: int, p: NDArray[np.float64]
+) -> None:
+    for i in range(len(found)):
+        mixture(tree, stats, found[i:], 1, attribute, p[i])
 
 
 def decisions(tree: Tree[Any], lesson: Instances) -> tuple[pd.DataFrame, int]:
@@ -69,3 +77,13 @@ def expansions(tree: Tree[Any], query: Instances, max_nodes: int) -> pd.DataFram
         ids, scores = found["id"], found["score"]
         weights = np.exp(scores - scores.max(initial=-np.inf))
     return pd.DataFrame({"concept": ids.astype(np.int64), "score": scores, "weight": weights / weights.sum()})
+
+
+def distributions(tree: Tree[Any], ids: list[int], attribute: int, values: int) -> NDArray[np.float64]:
+    """What each of some concepts would predict by itself."""
+    concepts = tree.hierarchy.concepts[: tree.hierarchy.state["rows"][0]]
+    rows = {name: row for row, name in enumerate(concepts["id"].tolist())}
+    found, p = np.zeros(len(ids), MATCH), np.empty((len(ids), values))
+    found["concept"] = [rows[name] for name in ids]
+    _distributions(tree.hierarchy, tree.stats, found, attribute, p)
+    return p

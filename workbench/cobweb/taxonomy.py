@@ -122,6 +122,50 @@ class Taxonomy:
             tally[name] = tally.get(name, 0) + 1
         return members
 
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """Of each id."""
+        return {name: position for position, name in enumerate(self.ids.tolist())}
+
+    def path(self, concept: int) -> list[int]:
+        """From the root down to a concept."""
+        path = [int(concept)]
+        while path[-1]:
+            path.append(int(self.parents[path[-1]]))
+        return path[::-1]
+
+    def find(self, name: str) -> list[int]:
+        """The leaves that hold instances of this name, those with most first."""
+        held = {leaf: members[name] for leaf, members in self.members.items() if name in members}
+        return sorted(held, key=lambda leaf: -held[leaf])
+
+    def instances(self, concept: int) -> pd.DataFrame:
+        """The names of a concept's instances, and how often each occurs."""
+        last = concept
+        while self.children[last]:
+            last = self.children[last][-1]
+        under = np.flatnonzero((self.leaves >= concept) & (self.leaves <= last))
+        names = pd.Series([str(self.names[instance]) for instance in under], name="item", dtype="str")
+        return names.value_counts().reset_index()
+
+    def distributions(self, concept: int) -> pd.DataFrame:
+        """A row for each nominal value that a concept's instances have. `place` is among its attribute's."""
+        rows = [
+            (str(attribute), str(value), place, count)
+            for attribute, table in self.value_counts.items()
+            for place, (value, count) in enumerate(
+                zip(table.columns, table.to_numpy()[concept].tolist(), strict=True)
+            )
+            if count
+        ]
+        table = pd.DataFrame(rows, columns=["attribute", "value", "place", "count"])
+        return table.assign(share=table["count"] / self.counts[concept])
+
+    def to_frame(self) -> pd.DataFrame:
+        """`concepts`, with a column for the count of each nominal value and the mean of each numeric attribute."""
+        counts = [table.add_prefix(f"{attribute}=") for attribute, table in self.value_counts.items()]
+        return pd.concat([self.concepts, *counts, self.means.add_prefix("mean of ")], axis=1)
+
     def cut(self, k: int) -> NDArray[np.int64]:
         """The cluster of each learned instance, numbered from 0 with the largest first.
 

@@ -1,8 +1,8 @@
 """An experiment with its files read and everything checked that can be checked without simulating."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
 
 from pydantic import RootModel
 
@@ -33,8 +33,12 @@ class Design:
 
     @classmethod
     def read(
-        cls, experiment: Reference | Source, participants: int | None = None, seed: int | None = None
-    ) -> Self:
+        cls, experiment: Reference | Source | Design, participants: int | None = None, seed: int | None = None
+    ) -> Design:
+        if isinstance(experiment, Design):
+            if participants is None and seed is None:
+                return experiment
+            experiment = experiment.source
         source = experiment if isinstance(experiment, Source) else Source.of(experiment)
         given = {
             key: value for key, value in (("participants", participants), ("seed", seed)) if value is not None
@@ -62,6 +66,28 @@ class Design:
                 )
                 raise Mistake(message, "participants")
         return design
+
+    def with_curves(self) -> Design:
+        """With a learning curve for each phase of training or probes, unless there is one already."""
+        if any(name in schema.TIME for comparison in self.comparisons for name in comparison.spec.by):
+            return self
+        specs = {}
+        for plan in (plan for group in self.groups for plan in group.timeline.plans):
+            if plan.spec.train or plan.host:
+                time = (
+                    "segment" if (plan.host or plan).spec.segment else "block" if plan.blocks > 1 else "trial"
+                )
+                smooth = plan.length // 6 if time == "trial" and plan.length >= 48 else None
+                by = ["condition"] * (len(self.groups) > 1) + [time]
+                specs[f"curve of {plan.name}"] = schema.Comparison(
+                    phase=plan.name, measure="p_correct", by=by, smooth=smooth
+                )
+        comparisons = list(self.comparisons)
+        for name in [name for name in specs if name not in self.spec.comparisons]:
+            with suppress(Mistake):  # no trial of the phase has a right answer
+                comparisons.append(Comparison.of(name, specs[name], self.columns, []))
+        spec = self.spec.model_copy(update={"comparisons": {c.name: c.spec for c in comparisons}})
+        return replace(self, spec=spec, comparisons=comparisons)
 
     @property
     def groups(self) -> list[Group]:

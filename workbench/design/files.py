@@ -14,11 +14,13 @@ from workbench.validation import Mistake
 MOST_BYTES = 50 * 2**20
 RECORD_FORMAT = 1
 MNIST = "mnist"
+PASTED = "experiment.yaml"  # what pasted text is called
 
 _PACKAGE = Path(__file__).parents[1]
-# A wheel carries the two folders inside the package; a checkout has them beside it.
+# A wheel carries these inside the package; a checkout has them beside it.
 _BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 SIMULATIONS, STIMULI = _BUNDLED / "simulations", _BUNDLED / "stimuli"
+APP = _BUNDLED / "app.py"
 
 type Reference = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -30,17 +32,20 @@ def bundled(folder: Path = SIMULATIONS) -> dict[str, Path]:
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise InputError(f"{path}: larger than {MOST_BYTES // 2**20} MB, which is the limit")
-        return content.decode("utf-8-sig")
+            return _decoded(file.read(MOST_BYTES + 1), path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _decoded(content: bytes, path: Path) -> str:
+    if len(content) > MOST_BYTES:
+        raise InputError(f"{path}: larger than {MOST_BYTES // 2**20} MB, which is the limit")
+    try:
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content[: error.start].count(b"\n") + 1
-        raise InputError(
-            f"{path}, line {line}: not UTF-8 text; save it as UTF-8 (in Excel, 'CSV UTF-8')"
-        ) from None
+        advice = "save it as UTF-8 (in Excel, 'CSV UTF-8')"
+        raise InputError(f"{path}, line {line}: not UTF-8 text; {advice}") from None
 
 
 def read_record(path: Path) -> dict[str, Any]:
@@ -73,6 +78,12 @@ class Source:
     path: Path | None = None
     used: dict[tuple[Path, str], Path] = field(default_factory=dict)  # (folder, name as written) to file
     linked: dict[tuple[Path, str], Path] = field(default_factory=dict)  # the same for images, which stay put
+    uploads: Mapping[str, bytes] | None = None  # if it was pasted: the files that came with it
+
+    @classmethod
+    def pasted(cls, text: str, folder: Path, uploads: Mapping[str, bytes]) -> Source:
+        """From text of unknown origin, which may read its uploads, bundled files and the working directory."""
+        return cls(Path(PASTED).stem, parse_yaml(text, PASTED), folder, uploads=uploads)
 
     @classmethod
     def of(cls, experiment: Reference) -> Source:
@@ -89,6 +100,9 @@ class Source:
 
     def read(self, name: str, folder: Path, *, stimuli: bool = False) -> tuple[Path, str]:
         """A file beside `folder`'s, or else a bundled one, so that a copy of a bundled experiment runs."""
+        if self.uploads and name in self.uploads:
+            return Path(name), _decoded(self.uploads[name], Path(name))
+        self.check_reach(folder / name)
         shipped = (
             bundled(STIMULI) if stimuli else {f"human/{p.name}": p for p in SIMULATIONS.glob("human/*.csv")}
         )
@@ -97,7 +111,11 @@ class Source:
             kind = ("*.yaml", "*.yml") if stimuli else ("*.csv", "*.tsv")
             nearby = [str(Path(name).parent / p.name) for k in kind for p in (folder / name).parent.glob(k)]
             raise Mistake(
-                unknown("stimulus set" if stimuli else "file", name, [*nearby, *(shipped if stimuli else ())])
+                unknown(
+                    "stimulus set" if stimuli else "file",
+                    name,
+                    [*nearby, *(self.uploads or ()), *(shipped if stimuli else ())],
+                )
             )
         self.used[folder, name] = path
         return path, read_text(path)
@@ -106,11 +124,19 @@ class Source:
         """Where a set of images is."""
         if name == MNIST:
             return STIMULI / f"{MNIST}.npz"
+        self.check_reach(folder / name)
         if not (folder / name).exists():
             nearby = [str(Path(name).parent / path.name) for path in (folder / name).parent.glob("[!.]*")]
             raise Mistake(unknown("images", name, [MNIST, *nearby]))
         self.linked[folder, name] = (folder / name).resolve()
         return self.linked[folder, name]
+
+    def check_reach(self, path: Path) -> None:
+        """Before the path is looked at, so that a refusal does not even tell whether it exists."""
+        if "\0" in str(path):
+            raise Mistake("a file's name can't hold a null character")
+        if self.uploads is not None and not any(map(path.resolve().is_relative_to, (Path.cwd(), STIMULI))):
+            raise Mistake(f"'{path}' lies outside the working directory; upload it, or move it there")
 
 
 def _experiment_path(name: str) -> Path:

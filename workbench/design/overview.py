@@ -41,5 +41,22 @@ def phases(group: Group, seed: int) -> pd.DataFrame:
     return pd.DataFrame(rows).astype(str)
 
 
+def trials(group: Group, seed: int, most: int) -> pd.DataFrame:
+    """The first trials that are drawn for participant 1, who may meet a criterion and skip some."""
+    drawn, stimuli, known = Sequences.draw(group, seed, range(1, 2)), group.stimuli, group.timeline.columns
+    slots = np.flatnonzero(drawn.item[0] != EMPTY)[:most]
+    table = pd.DataFrame(
+        {
+            "phase": [group.timeline.plans[phase].name for phase in known["phase"][slots]],
+            "block": known["block"][slots] + 1,
+            "item": [stimuli.ids[row] for row in drawn.item[0, slots]],
+        }
+    )
+    for place, (name, values) in enumerate(stimuli.attributes.items()):
+        options = [*values, None]
+        table[name] = pd.array([options[code] for code in drawn.lessons[0, slots, place]], "str")
+    return table
+
+
 def _at_most(number: int, varies: bool) -> str:
     return f"up to {number:,}" if varies else f"{number:,}"

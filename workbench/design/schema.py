@@ -20,6 +20,7 @@ from workbench.validation import Mistake, Strict
 FORMAT = 1
 MOST_PARTICIPANTS = 1_000_000
 MOST_TRIALS = 10_000_000  # for one participant
+TIME = ("segment", "block", "trial")  # the columns that a learning curve runs along
 MOST_VALUES = 2_000  # of a feature
 
 
@@ -357,7 +358,7 @@ class Comparison(Question):
         for key in ("column", "n") if self.human is None else ():
             if getattr(self, key):
                 raise Mistake(f"{key} needs human data: add 'human: FILE'", key)
-        if self.smooth and self.by[-1:] not in (["trial"], ["block"], ["segment"]):
+        if self.smooth and not (self.by and self.by[-1] in TIME):
             raise Mistake("smooth needs trial, block or segment as the last column of 'by'", "smooth")
         return self
 
@@ -405,6 +406,9 @@ class Experiment(Versioned):
         {"cobweb": {}},
         min_length=1,
         description="maps a model's name to its parameters, or a label of your own to `model` and parameters",
+    )
+    published: dict[Text, float] = Field(
+        {}, description="the parameters of a published simulation, which the app marks in a sweep"
     )
     schedule: list[Phase] = Field([], description="the phases, in order")
     conditions: dict[Text, Condition | None] = Field(

@@ -1,7 +1,7 @@
 """Cobweb, Cobweb/3 and Cobweb/4V as participants."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from workbench.models.protocol import Answers, Model, Seeing, Task, Trials
 class CobwebModel(Model, CobwebParameters):
     """A taxonomy of probabilistic concepts, learned by information gain (Fisher, 1987; MacLellan et al., 2026)."""
 
+    trees: ClassVar[int] = 1
+
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
         empty = variants.cobweb(self, task.sizes, task.numbers)
         return (Learner(Tree(empty, seed), task, self.max_nodes) for seed in seeds)
@@ -23,6 +25,8 @@ class CobwebModel(Model, CobwebParameters):
 class Cobweb3Model(Seeing, Cobweb3Parameters):
     """Cobweb/3: concepts scored by expected correct guesses, and an answer from one leaf."""
 
+    trees: ClassVar[int] = 1
+
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
         empty = variants.cobweb3(self, task.sizes, task.numbers)
         return (Learner(Tree(empty, seed, greedy=True), task, 1) for seed in seeds)
@@ -30,6 +34,8 @@ class Cobweb3Model(Seeing, Cobweb3Parameters):
 
 class Cobweb4VModel(Seeing, Cobweb4VParameters):
     """Cobweb/4V: Gaussian concepts with a fixed prior variance, and an answer from many."""
+
+    trees: ClassVar[int] = 1
 
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
         empty = variants.cobweb4v(self, task.sizes, task.numbers)

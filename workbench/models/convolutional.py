@@ -1,6 +1,7 @@
 """Both Convolutional Cobwebs as participants."""
 
 from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 from workbench.cobweb.convolutional import Convolutional
 from workbench.cobweb.parameters import ConvolutionalParameters, PooledParameters
@@ -13,6 +14,8 @@ from workbench.models.protocol import Answers, ImageModel, Task, Trials
 class ConvolutionalModel(ImageModel, ConvolutionalParameters):
     """Convolutional Cobweb: one tree learns filters, and another the images (MacLellan & Thakur, 2021)."""
 
+    trees: ClassVar[int] = 2
+
     def check(self, task: Task, lessons: int) -> None:
         super().check(task, lessons)
         Convolutional(self, task.image, task.sizes[-1], 0).check_room(lessons)
@@ -23,6 +26,8 @@ class ConvolutionalModel(ImageModel, ConvolutionalParameters):
 
 class PooledModel(ImageModel, PooledParameters):
     """Convolutional Cobweb with many filters, a soft code and pooling."""
+
+    trees: ClassVar[int] = 2
 
     def check(self, task: Task, lessons: int) -> None:
         super().check(task, lessons)

@@ -1,6 +1,7 @@
 """Which models take part in a run, under which labels and with which parameters."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 
@@ -51,6 +52,17 @@ def check(design: Design, models: Lineup) -> None:
                 model.check(Task.of(group.stimuli), group.timeline.lessons)
             except InputError as error:
                 raise design.source.document.error(f"the model '{label}': {error}", "models", label) from None
+
+
+def usable(design: Design) -> list[str]:
+    """The labels that can be run here: the file's, then the names of the other models that suit the design."""
+    declared = lineup(design)
+    suited = dict(declared)
+    for name in [name for name in MODELS if name not in declared]:
+        with suppress(InputError):
+            check(design, {name: MODELS[name]()})
+            suited[name] = MODELS[name]()
+    return [label for label in suited if label not in lacking({label: suited[label]})[0]]
 
 
 def targets(models: Lineup, key: str) -> list[tuple[str, str]]:

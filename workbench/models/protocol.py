@@ -80,6 +80,7 @@ class Model(Strict):
     """Its fields are its parameters, and the first line of its docstring describes it."""
 
     extra: ClassVar[str | None] = None  # the optional package that it needs, and the extra that installs it
+    trees: ClassVar[int] = 0  # that a participant learns: with 2, the first is of filters
 
     def check(self, task: Task, lessons: int) -> None:
         """Raise InputError if the model can't do the task, or learn so many lessons."""

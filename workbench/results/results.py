@@ -12,10 +12,12 @@ import pyarrow as pa
 lazy import pyarrow.parquet as pq
 
 from workbench.design.files import read_record
+from workbench.design.schema import Comparison
 from workbench.errors import InputError
 from workbench.results.folder import RECORD, TABLES, drafting
 from workbench.results.responses import as_frame
 from workbench.results.spreadsheet import read_csv
+from workbench.validation import validated
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,29 @@ class Results:
     def responses(self) -> pd.DataFrame:
         """A row for each response. It is built, read or simulated again when it is first asked for."""
         return as_frame(pa.concat_tables(self._chunks()))
+
+    @cached_property
+    def comparisons(self) -> dict[str, Comparison]:
+        """How each comparison was defined."""
+        given = self.record["experiment"].get("comparisons", {})
+        return {name: validated(Comparison, spec) for name, spec in given.items()}
+
+    def best(self, comparison: str, statistic: str = "spearman") -> pd.DataFrame:
+        """For each model, the row of `fits` with the highest `spearman` or `pearson`, or the lowest `rmse`."""
+        fits = self.fits[self.fits.comparison == comparison].dropna(subset=statistic)
+        return fits.sort_values(statistic, ascending=statistic == "rmse", kind="stable").drop_duplicates(
+            "model"
+        )
+
+    def confusions(self) -> pd.DataFrame:
+        """For each true category, the `count` and `share` of each response, pooled over participants."""
+        keys = ["model", *self.record["vary"], "condition", "phase", "category"]
+        counts = self.responses.groupby([*keys, "response"]).size()
+        return (
+            counts.to_frame("count")
+            .assign(share=counts / counts.groupby(keys).transform("sum"))
+            .reset_index()
+        )
 
     def save(self, out: str | os.PathLike[str], *, format: str = "parquet", force: bool = False) -> None:
         """Write a results folder, with the responses as `parquet` or `csv`. `force` replaces earlier results."""

@@ -1,5 +1,6 @@
 """CSV in which a user's text stays text: a spreadsheet would run a cell such as =1+1."""
 
+import io
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -11,7 +12,8 @@ import pandas as pd
 _RISKY = re.compile(r"(?![+-]?[\d.]*$)(?:[=+\-@\t\r'])")
 
 
-def _guarded(text: str) -> str:
+def _guarded(value: object) -> str:
+    text = str(value)
     return f"'{text}" if _RISKY.match(text) else text
 
 
@@ -29,6 +31,11 @@ def _retyped(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
 
 def write_csv(table: pd.DataFrame, file: Path | TextIO, header: bool = True) -> None:
     _retyped(table, _guarded).to_csv(file, index=False, header=header, lineterminator="\n")
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    write_csv(table.rename(columns=str), text := io.StringIO())
+    return text.getvalue()
 
 
 def read_csv(path: Path, rows: int, columns: Mapping[str, str]) -> pd.DataFrame:

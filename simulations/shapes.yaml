@@ -1,0 +1,37 @@
+# yaml-language-server: $schema=experiment.schema.json
+title: "Eleven shapes: a toy for watching Cobweb learn"
+stimuli:
+  features:
+    shape: [circle, square, triangle]
+    color: [red, green, blue]
+    size: [small, large]
+  # In this order all four operators occur, whatever the seed: create on trial 3, insert on trial 4, merge
+  # on trials 5 and 10, and split on trials 7 and 11.
+  items:
+    - {id: 1, code: [square, red, large]}
+    - {id: 2, code: [square, green, large]}
+    - {id: 3, code: [triangle, red, small]}
+    - {id: 4, code: [circle, blue, small]}
+    - {id: 5, code: [square, green, large]}
+    - {id: 6, code: [circle, blue, large]}
+    - {id: 7, code: [triangle, green, small]}
+    - {id: 8, code: [circle, red, small]}
+    - {id: 9, code: [circle, red, large]}
+    - {id: 10, code: [triangle, blue, small]}
+    - {id: 11, code: [triangle, red, large]}
+participants: 4
+seed: 0
+models:
+  cobweb: {alpha: 0.1}
+schedule:
+  - observe: learning
+    order: listed
+  - test: guess the color
+    ask: color
+comparisons:
+  the color, from shape and size:
+    measure: p_correct
+    by: item
+  familiarity:
+    measure: familiarity
+    by: item

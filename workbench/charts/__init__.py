@@ -1,0 +1,1 @@
+"""Tables, to Altair charts. Users' text goes into values and titles, never into the names of fields."""

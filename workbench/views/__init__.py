@@ -1,0 +1,41 @@
+"""The Streamlit app. Pages call the Python interface and draw with `workbench.charts`; no statistics here."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from workbench.errors import InputError
+from workbench.views import address, text
+
+PAGES = {
+    "fit": ("Fit", "scatter_plot"),
+    "sweep": ("Sweep", "tune"),
+    "taxonomy": ("Taxonomy", "account_tree"),
+    "steps": ("Step through", "footprint"),
+    "design": ("Design", "edit_note"),
+    "images": ("Images", "image"),
+}
+STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4.5rem 2.5rem 3rem; max-width: 1100px }
+textarea { font-family: "Source Code Pro", monospace !important; font-size: 13px !important; white-space: pre !important }
+</style>"""
+
+
+def page_file(name: str) -> Path:
+    return Path(__file__).with_name(f"{name}.py")
+
+
+def main() -> None:
+    st.set_page_config("Cobweb Workbench", ":material/account_tree:", layout="wide")
+    st.html(STYLE)
+    pages = [
+        st.Page(page_file(name), title=title, icon=f":material/{icon}:")
+        for name, (title, icon) in PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    address.begin()
+    try:
+        page.run()
+    except InputError as error:
+        st.error(text.literal(str(error)), icon=":material/error:")
+    address.publish()

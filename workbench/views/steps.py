@@ -1,0 +1,194 @@
+"""Step through: how one instance is learned, and how one prediction is made."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from workbench.charts import steps as charts
+from workbench.charts import trees
+from workbench.charts.folding import fold
+from workbench.charts.pictures import gallery
+from workbench.charts.style import WIDTH
+from workbench.cobweb.taxonomy import Taxonomy
+from workbench.views import address, figures, jobs, person, text
+
+ROWS = 12
+MOST_SHOWN = 10  # concepts of a path or a search that are brought into view
+MOST_NODES = 200
+MOST_ASKED = 16  # attributes that can be typed in
+STORY = {
+    "insert": "goes on to the best child",
+    "create": "becomes a new leaf",
+    "merge": "goes on to a merger of the two best children",
+    "split": "waits while the best child gives way to its children",
+    "join": "joins a leaf of identical instances",
+    "fork": "reaches a different leaf, and a new concept is put above the two",
+}
+
+
+def page() -> None:
+    chosen = person.choose(1)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        mode = address.choice(
+            "Step through",
+            "mode",
+            ["learning", "prediction"],
+            draw=st.segmented_control,
+            required=True,
+            format_func=str.capitalize,
+        )
+        last = len(chosen.replay.items)
+        trial = chosen.trial("Trial" if mode == "learning" else "Learning trials so far", 1, min(last, 11))
+    (_learning if mode == "learning" else _prediction)(chosen, trial)
+
+
+def _drawn(taxonomy: Taxonomy, ids: list[int], notes: dict[int, str], width: int) -> Any:
+    """A tree in which the concepts `ids` stand out."""
+    lit = [taxonomy.positions[name] for name in ids if name in taxonomy.positions]
+    revealed = lit if len(lit) <= MOST_SHOWN else lit[: MOST_SHOWN // 2] + lit[-MOST_SHOWN // 2 :]
+    placed = {taxonomy.positions[name]: note for name, note in notes.items() if name in taxonomy.positions}
+    nodes = fold(taxonomy, ROWS, revealed=revealed)
+    return trees.tree(
+        taxonomy, nodes, color_by=trees.default_color(taxonomy), lit=lit, notes=placed, width=width
+    )
+
+
+def _learning(chosen: person.Person, trial: int) -> None:
+    replay = chosen.replay
+    before, decisions, after = jobs.result(
+        "step",
+        (replay, trial, "step"),
+        lambda _: (replay.taxonomy(trial - 1), replay.decisions(trial), replay.taxonomy(trial)),
+    )
+    values = ", ".join(f"{name} {value}" for name, value in list(replay.lesson(trial).items())[:MOST_ASKED])
+    st.markdown(f"Item {text.literal(replay.items[trial - 1])}: {text.literal(values or 'nothing shown')}")
+    winners = [
+        f"**{action}**" + f" ×{len(run)}" * (len(run) > 1)
+        for (action, _), run in decisions.groupby(
+            ["action", (decisions.action != decisions.action.shift()).cumsum()], sort=False
+        )
+    ]
+    st.markdown(
+        f"{' → '.join(winners[:MOST_ASKED])}{' → …' * (len(winners) > MOST_ASKED)}. In the end the instance {STORY[decisions.action.iloc[-1]]}."
+    )
+    command = chosen.command("explain", "--trial", trial)
+    if decisions.action.isin(charts.OPERATORS).any():
+        text.section("The four operators at each level")
+        figures.show("operators", charts.utilities(decisions), decisions, command)
+    paths = decisions.concept.tolist(), after.ids[after.path(after.leaves[-1])].tolist()
+    for column, taxonomy, path, when in zip(
+        st.columns(2), (before, after), paths, ("before", "after"), strict=True
+    ):
+        with column:
+            text.section(when.capitalize())
+            if len(taxonomy):
+                chart = _drawn(taxonomy, path, {name: f"#{name}" for name in path}, WIDTH // 2 + 10)
+                figures.show(
+                    when,
+                    chart,
+                    taxonomy.to_frame,
+                    chosen.command("tree", "--trial", trial - (when == "before"), "--out", "tree.svg"),
+                )
+            else:
+                st.caption("Nothing has been learned yet.")
+    with st.expander("Every decision"):
+        figures.table(decisions, best="best child", second="second best", action="winner")
+
+
+def _query(chosen: person.Person, trial: int, attribute: str) -> dict[str, Any]:
+    """The partial instance that the user types. It starts as the first attribute of the latest lesson."""
+    replay = chosen.replay
+    if replay.task.image:
+        item = address.choice(
+            "Image",
+            "image",
+            list(dict.fromkeys(replay.items)),
+            replay.items[min(trial, len(replay.items) - 1)],
+            width=200,
+        )
+        st.altair_chart(
+            gallery(replay.task.images(replay.query({"item": item})), [item], side=64), width="content"
+        )
+        return {"item": item}
+    start = dict([(name, value) for name, value in replay.lesson(trial).items() if name != attribute][:1])
+    query: dict[str, Any] = {}
+    row = st.container(horizontal=True)
+    others = [
+        *replay.task.numeric,
+        *(name for name, values in replay.task.attributes.items() if values and name != attribute),
+    ][:MOST_ASKED]
+    for name in others:
+        with row:
+            if (values := replay.task.attributes.get(name)) is None:
+                query[name] = address.optional_number(
+                    text.literal(name), f"given.{name}", start.get(name), placeholder="not shown", width=150
+                )
+            else:
+                query[name] = address.optional_choice(
+                    text.literal(name),
+                    f"given.{name}",
+                    values,
+                    start.get(name),
+                    placeholder="not shown",
+                    width=150,
+                )
+    return {name: value for name, value in query.items() if value is not None}
+
+
+def _prediction(chosen: person.Person, trial: int) -> None:
+    replay = chosen.replay
+    askable = [name for name, values in replay.task.attributes.items() if values]
+    if not askable:
+        st.info("These stimuli have no nominal attribute to predict.")
+        return
+    with st.container(horizontal=True, gap="large"):
+        attribute = address.choice("Predict", "ask", askable, askable[-1], width=200)
+        own = getattr(replay.model, "max_nodes", None)
+        max_nodes = own and address.number(
+            r"max\_nodes", "nodes", own, 1, max(own, MOST_NODES), draw=st.slider
+        )
+    query = _query(chosen, trial, attribute)
+    key = replay, trial, attribute, max_nodes, tuple(query.items())
+    search, taxonomy = jobs.result(
+        "search", key, lambda _: (replay.search(query, attribute, trial, max_nodes), replay.taxonomy(trial))
+    )
+    flags = [*("--given", f"{name}={value}") for name, value in query.items()] + [
+        "--max-nodes",
+        max_nodes,
+    ] * (max_nodes != own)
+    command, table = (
+        chosen.command("explain", "--trial", trial, "--ask", attribute, *flags),
+        search.to_frame(),
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        text.section(
+            "The search",
+            f"It expands {len(search.found):,} concept(s). A bar's colours are that concept's own prediction.",
+        )
+        figures.show("search", charts.weights(search.found, search.p), table, command)
+    with right:
+        text.section(
+            "The mixture", None if pd.isna(search.familiarity) else f"Familiarity {search.familiarity:.3f}"
+        )
+        figures.show(
+            "mixture", charts.mixture(search.mixture), search.mixture.rename("p").reset_index(), command
+        )
+        text.section("In the tree", "Numbers give the order of expansion.")
+        ids = search.found.concept.tolist()
+        figures.show(
+            "found",
+            _drawn(
+                taxonomy,
+                ids[:MOST_SHOWN],
+                {name: str(order) for order, name in enumerate(ids, 1)},
+                WIDTH // 2,
+            ),
+            table,
+            command,
+        )
+
+
+if __name__ == "__main__":
+    page()

@@ -1,0 +1,26 @@
+"""Users' text on a page. Streamlit reads most strings as Markdown, so theirs go through here."""
+
+import html
+import re
+
+import streamlit as st
+
+
+def literal(text: str) -> str:
+    """Markdown that shows `text` as typed. Only a code span is safe from links, emoji and mathematics."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.splitlines())} {fence}"
+
+
+def heading(title: str, below: str | None = None) -> None:
+    note = f'<p style="opacity: .7; font-size: .875rem; margin: 0">{html.escape(below)}</p>' if below else ""
+    st.html(
+        f'<h1 style="font-size: 1.6rem; font-weight: 600; margin: 0 0 .25rem">{html.escape(title)}</h1>{note}'
+    )
+
+
+def section(title: str, note: str | None = None) -> None:
+    """Both are the app's own words."""
+    st.subheader(title, anchor=False)
+    if note:
+        st.caption(note)
