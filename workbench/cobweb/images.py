@@ -64,7 +64,8 @@ def _white(pixels: NDArray[Any]) -> int:
 
 def scaled(pixels: NDArray[Any]) -> Images:
     """From integers to 255, or floats to 1."""
-    return np.divide(pixels, _white(pixels), dtype=np.float64, order="C")
+    images: Images = np.divide(pixels, _white(pixels), dtype=np.float64, order="C")
+    return images
 
 
 def patches(image: NDArray[np.float64], size: int) -> NDArray[np.float64]:

@@ -78,7 +78,7 @@ class Taxonomy:
             sums[leaf] += image
         for concept in range(len(self) - 1, 0, -1):
             sums[self.parents[concept]] += sums[concept]
-        return replace(self, pictures=sums / self.counts[:, None, None, None].astype(np.float32))
+        return replace(self, pictures=np.divide(sums, self.counts[:, None, None, None], out=sums))
 
     def __len__(self) -> int:
         return len(self.ids)

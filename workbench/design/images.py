@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 lazy from PIL import Image, ImageOps
 
-from workbench.cobweb.images import check_size, checked_images, dimensions
+from workbench.cobweb.images import MOST_PIXELS, check_size, checked_images, dimensions
 from workbench.errors import InputError, listing
 
 PICTURES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".gif": "GIF", ".webp": "WEBP"}
@@ -47,7 +47,15 @@ def _reading(path: Path) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except (OSError, EOFError, ValueError, struct.error, zipfile.BadZipFile, zlib.error) as error:
+    except (
+        OSError,
+        EOFError,
+        MemoryError,
+        ValueError,
+        struct.error,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
         cause = getattr(error, "strerror", None) or f"cut short, damaged or of another kind ({error})"
         raise InputError(f"{path}: {cause}") from None
 
@@ -68,10 +76,8 @@ def _npz(path: Path) -> ImageSet:
             raise InputError(
                 f"it needs the arrays 'images' and 'labels', and has {listing(arrays) or 'none'}"
             )
-        for name in arrays:  # the shapes alone, before anything is unpacked
-            with arrays.zip.open(f"{name}.npy") as member:
-                np.lib.format.read_magic(member)
-                check_size(np.lib.format.read_array_header_1_0(member)[0] or (1,))
+        if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > 8 * MOST_PIXELS:
+            raise InputError(f"unpacked, it is over the limit of {8 * MOST_PIXELS // 10**9} GB")
         tags = {name: arrays[name] for name in arrays if name not in ("images", "labels")}
         return _numbered(checked_images(arrays["images"]), arrays["labels"], tags)
 

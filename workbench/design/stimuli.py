@@ -193,7 +193,7 @@ class Stimuli:
             for columns in (self.tags, self.numeric)
         )
         arrays = {name: getattr(self, name)[rows] for name in ("codes", "chances", "frequency", "numbers")}
-        return replace(self, ids=[self.ids[row] for row in rows], tags=tags, numeric=numeric, **arrays)  # type: ignore[arg-type]
+        return replace(self, ids=[self.ids[row] for row in rows], tags=tags, numeric=numeric, **arrays)
 
 
 def _is_taken(name: str) -> bool:

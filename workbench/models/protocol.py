@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from workbench.cobweb.images import Images, straighten
-from workbench.cobweb.statistics import Instances
+from workbench.cobweb.statistics import MOST_NUMBERS, Instances
 from workbench.cobweb.taxonomy import Taxonomy
 from workbench.design.stimuli import Stimuli
 from workbench.errors import InputError
@@ -84,6 +84,10 @@ class Model(Strict):
 
     def check(self, task: Task, lessons: int) -> None:
         """Raise InputError if the model can't do the task, or learn so many lessons."""
+        if lessons * task.numbers > MOST_NUMBERS:
+            raise InputError(
+                f"its limit is {MOST_NUMBERS // task.numbers:,} lessons with stimuli of this size"
+            )
 
     def perceive(self, task: Task, numbers: NDArray[np.float64]) -> NDArray[np.float64]:
         """Preprocess the numbers of some stimuli, a row each."""
@@ -102,6 +106,7 @@ class Seeing(Model):
     )
 
     def check(self, task: Task, lessons: int) -> None:
+        super().check(task, lessons)
         if self.straighten and not task.image:
             raise InputError("straighten needs images as stimuli")
 

@@ -1,0 +1,73 @@
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from workbench import Cobweb
+
+PETS = """name,weight,code,legs,cover,kind
+rex,30.5,01,4,fur,=dog
+fido,22,01,4,fur,=dog
+tweety,0.1,02,2,feathers,bird
+polly,NA,02,2,NA,bird
+"""
+
+
+@pytest.fixture
+def learned(cli):
+    Path("pets.csv").write_text(PETS)
+    return cli(
+        "learn", "pets.csv", "--label", "kind", "--id", "name", "--nominal", "legs", "--out", "pets.tree"
+    )
+
+
+def test_learn_and_show(cli, learned):
+    assert learned.stdout == "Learned 4 rows.\nNominal: code, legs, cover, kind\nNumeric: weight\n"
+    assert "code=02, legs=2, cover=NA, kind=bird  [polly]" in cli("tree", "pets.tree").stdout
+    assert cli("tree", "pets.tree", "--out", "pets.json").returncode == 0
+    assert json.loads(Path("pets.json").read_text())["concepts"][0]["means"] == {
+        "weight": pytest.approx(52.6 / 3)
+    }
+
+
+def test_predict(cli, learned):
+    Path("new.csv").write_text("note;weight;cover;kind\n007;25,5;fur;\nb;;feathers;\nc;0,1;feathers;bat\n")
+    filled = pd.read_csv(io.StringIO(cli("predict", "pets.tree", "new.csv").stdout), dtype=str)
+    assert filled.note.tolist() == ["007", "b", "c"]
+    assert filled.kind.tolist() == ["'=dog", "bird", "bat"]
+    assert filled.predicted_kind.tolist() == ["'=dog", "bird", "bird"]
+    expected = Cobweb.load("pets.tree").infer({"weight": 25.5, "cover": "fur"}).max(axis=1)[0]
+    assert float(filled.probability_kind[0]) == expected
+    assert (
+        cli("predict", "pets.tree", "pets.csv", "--column", "weight", "--out", "weights.csv").returncode == 0
+    )
+    weights = pd.read_csv("weights.csv")
+    assert weights.weight.tolist() == [30.5, 22, 0.1, weights.predicted_weight[3]]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("learn inf.csv --out new", "inf.csv, line 3: weight 'inf' is not a number"),
+        ("predict pets.tree inf.csv", "inf.csv, line 3: weight 'inf' is not a number"),
+        ("learn pets.csv --out pets.tree", "pets.tree exists"),
+        ("learn pets.csv --label kin --out new", "did you mean 'kind'"),
+        ("learn pets.csv --set prior=0 --out new", "prior must be at least"),
+        ("learn none.csv --out new", "none.csv: No such file"),
+        ("tree short.tree", "short.tree: cut short"),
+        ("tree pets.tree --trial 3", "is a saved tree"),
+        ("predict pets.csv pets.csv", "not a saved tree"),
+        ("predict pets.tree other.csv", "none of the columns that the tree learned"),
+        ("predict pets.tree pets.csv --column wieght", "did you mean 'weight'"),
+    ],
+)
+def test_mistakes(cli, learned, command, message):
+    Path("inf.csv").write_text(PETS.replace("22", "inf"))
+    Path("other.csv").write_text("kind,x\nbird,1\n")
+    Path("short.tree").write_bytes(Path("pets.tree").read_bytes()[:500])
+    done = cli(*command.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+    assert not Path("new").exists()
