@@ -14,6 +14,7 @@ import pyarrow as pa
 from workbench import grid
 from workbench.analysis.scores import Scores, score
 from workbench.analysis.tables import Summary
+from workbench.design.cautions import cautions
 from workbench.design.design import Design
 from workbench.design.files import RECORD_FORMAT
 from workbench.errors import InputError
@@ -47,6 +48,8 @@ class Study:
         self.left_out, why = lacking(self.models)
         if self.left_out and (labels or len(self.left_out) == len(self.models)):
             raise InputError(why)
+        for caution in cautions(design):
+            logging.getLogger(__name__).warning(caution)
         if self.left_out:
             logging.getLogger(__name__).warning("Left out: %s", why)
         self.models = {label: model for label, model in self.models.items() if label not in self.left_out}

@@ -8,7 +8,7 @@ from scipy import stats
 
 import workbench
 from workbench.analysis.correlation import ranks
-from workbench.analysis.intervals import mean, resampled_means
+from workbench.analysis.intervals import difference, mean, resampled_means
 from workbench.design.design import Design
 
 NOISY = {"response": "sample", "models": {"cobweb": {"alpha": 0.5}}, "participants": 30}
@@ -39,6 +39,8 @@ def with_measures(table):
     "by", [["item"], ["phase", "block"], ["met_criterion", "category"], ["role", "response"], ["trial"]]
 )
 def test_means(measure, by):
+    if measure == "blocks":
+        by = ["phase", *(name for name in by if name not in ("phase", "block", "trial"))]
     comparison = {"measure": measure, "by": by, "where": {"trial": {"to": 9}}}
     results = run(UNTIL | {"blocks": 3}, {"test": "transfer"}, comparisons={"c": comparison})
     table = with_measures(results.responses).query("trial <= 9").dropna(subset=measure)
@@ -195,3 +197,25 @@ def test_one_participant_decides_nothing():
     assert set(results.effects.verdict) == {"undecided"}
     assert results.means.low.isna().all()
     assert results.fits.spearman_low.isna().all()
+
+
+def test_sides_that_few_participants_share_give_the_difference_of_the_means_and_an_honest_interval():
+    rng, group = np.random.default_rng(0), Design.read(experiment()).groups[0]
+    own = rng.normal(size=(40, 4000))  # each column is a replication, with a true difference of 0
+    a, b = (np.where(rng.random(own.shape) < 0.5, own + rng.normal(size=own.shape), np.nan) for _ in "ab")
+    found = difference({group: a}, {group: b})
+    np.testing.assert_allclose(found.mean, np.nanmean(a, axis=0) - np.nanmean(b, axis=0))
+    assert ((found.low < 0) & (found.high > 0)).mean() == pytest.approx(0.955, abs=0.015)
+
+
+def test_a_condition_without_a_criterion_has_missed_none():
+    comparison = {"measure": "p_A", "by": "condition", "where": {"met_criterion": "True"}}
+    assert run(UNTIL, conditions=CONDITIONS, comparisons={"c": comparison}).means.n[1] == 30
+
+
+def test_familiarity_with_novel_values_gets_a_caution(caplog):
+    asks = {"c": {"measure": "familiarity", "by": "item"}}
+    run(comparisons=asks)
+    assert not caplog.text
+    run({"train": "t", "items": ["a1"]}, {"test": "u"}, comparisons=asks)
+    assert "rates the more novel items as more familiar" in caplog.text

@@ -29,7 +29,7 @@ def _weakest(effect: Effect, scores: Scores, label: str) -> dict[str, Any]:
 
     parts = []
     for greater, lesser in effect.pairs:
-        _, mean, low, high = difference(sample(greater), sample(lesser))
+        n, mean, low, high = difference(sample(greater), sample(lesser))
         if (within := effect.spec.within) is None:
             worst, best = low - effect.spec.at_least, high - effect.spec.at_least
         else:
@@ -39,11 +39,14 @@ def _weakest(effect: Effect, scores: Scores, label: str) -> dict[str, Any]:
         cells = greater.value if isinstance(greater.value, Cells) else lesser.value
         where = f", at {cells.describe(cell)}" if isinstance(cells, Cells) and cells.by else ""
         row = {
+            "n": n[cell],
             "difference": mean[cell],
             "low": low[cell],
             "high": high[cell],
             "verdict": VERDICTS[verdicts[cell]],
         }
         part = f"{greater.text} against {lesser.text}{where}"
+        if not n[cell]:
+            part += ", where a side has no responses"
         parts.append(((verdicts[cell], np.nan_to_num(worst[cell], nan=-np.inf)), row | {"weakest": part}))
     return min(parts, key=lambda part: part[0])[1]

@@ -26,7 +26,8 @@ class Fitter:
         for cell in np.flatnonzero(self.filled & (estimate.n == 0)):
             raise Mistake(
                 f"the human data have {self.comparison.cells.describe(cell)}, but no simulated participant "
-                "responded there (after 'until', 'then: correct' keeps those who finished early)"
+                "responded there (rare cells need more participants; after 'until', 'then: correct' keeps those "
+                "who finished early)"
             )
         means = estimate.mean[self.filled]
         row: dict[str, Any] = {

@@ -1,7 +1,6 @@
 """Means and differences with 95% intervals over simulated participants."""
 
 import functools
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -29,9 +28,7 @@ class Estimate(NamedTuple):
 
 def mean(sample: Sample) -> Estimate:
     """Over all the participants with a score. Conditions are fixed, so their differences are not error."""
-    moments = [_moments(matrix) for matrix in sample.values()]
-    everyone = sum(n for n, _, _ in moments)
-    return _sum_of_means((n, ratio(n * m, everyone), ratio(n * n * v, everyone**2)) for n, m, v in moments)
+    return _contrast([(1, sample)])
 
 
 def bootstrap(sample: Sample, estimate: Estimate, seed: int) -> Estimate:
@@ -46,47 +43,39 @@ def bootstrap(sample: Sample, estimate: Estimate, seed: int) -> Estimate:
 
 
 def difference(greater: Sample | float, lesser: Sample | float) -> Estimate:
-    """Paired where a condition is on both sides, and unpaired across conditions."""
-    sides = [(sign, side) for sign, side in ((1, greater), (-1, lesser)) if not isinstance(side, float)]
-    constant = sum(sign * side for sign, side in ((1, greater), (-1, lesser)) if isinstance(side, float))
-    groups = dict.fromkeys(group for _, side in sides for group in side)
-    # A side that has nobody in a condition's cell is not on that cell; else both scores are needed.
-    scored = [{group: ~np.isnan(matrix) for group, matrix in side.items()} for _, side in sides]
-    usable = {
-        g: np.logical_and.reduce([has[g] | ~has[g].any(axis=0) for has in scored if g in has])
-        & np.logical_or.reduce([has[g] for has in scored if g in has])
-        for g in groups
-    }
-    contrasts: dict[Group, Matrix] = {group: np.where(usable[group], 0.0, np.nan) for group in groups}
-    empty = np.zeros(1, bool)
-    for (sign, side), has in zip(sides, scored, strict=True):
-        sizes = {group: (usable[group] & has[group]).sum(axis=0) for group in side}
-        everyone = sum(sizes.values())
-        empty = empty | (everyone == 0)
-        for group, matrix in side.items():
-            contrasts[group] += sign * np.nan_to_num(matrix * ratio(sizes[group], everyone))
-    n, *estimates = _sum_of_means(map(_moments, contrasts.values()))
-    return Estimate(n, *(np.where(empty, np.nan, estimate + constant) for estimate in estimates))
+    """The difference of the two means. `n` is that of the smaller side."""
+    signed = (1, greater), (-1, lesser)
+    constant = sum(sign * side for sign, side in signed if isinstance(side, float))
+    n, *estimates = _contrast([(sign, side) for sign, side in signed if not isinstance(side, float)])
+    return Estimate(n, *(estimate + constant for estimate in estimates))
 
 
-def _moments(matrix: Matrix) -> tuple[NDArray[np.int64], Vector, Vector]:
-    """Each column's count, mean and variance, without its NaNs."""
-    present = ~np.isnan(matrix)
-    n = present.sum(axis=0)
-    means = ratio(matrix.sum(axis=0, where=present), n)
-    deviations = matrix - means
-    return n, means, ratio(np.square(deviations, out=deviations).sum(axis=0, where=present), n - 1)
+def _contrast(sides: list[tuple[int, Sample]]) -> Estimate:
+    """A signed sum of means, whose variance comes from each participant's part in it.
 
-
-def _sum_of_means(parts: Iterable[tuple[NDArray[np.int64], Vector, Vector]]) -> Estimate:
-    """Student's interval for one mean, and Welch's for a sum of independent ones."""
-    n, means, variances = map(np.array, zip(*parts, strict=True))
-    errors = ratio(variances, n)
-    total = np.where(n.any(axis=0), means.sum(axis=0, where=n > 0), np.nan)
-    error = errors.sum(axis=0, where=n > 0)
-    freedom = ratio(error**2, ratio(errors**2, n - 1).sum(axis=0, where=n > 0))
+    That gives Student's interval for one mean or for paired sides, and Welch's for sides in different
+    conditions. A participant who has a score on only one side counts there.
+    """
+    total, sizes = np.zeros(1), []
+    parts: dict[Group, Matrix] = {}
+    fewest: dict[Group, Vector] = {}  # participants on any side that the condition has a part in
+    for sign, sample in sides:
+        counts = {group: (~np.isnan(matrix)).sum(axis=0) for group, matrix in sample.items()}
+        sizes.append(everyone := np.sum(list(counts.values()), axis=0))
+        for group, matrix in sample.items():
+            n, sums = counts[group], matrix.sum(axis=0, where=~np.isnan(matrix))
+            total = total + sign * ratio(sums, everyone)
+            part = matrix - ratio(sums, n)
+            part *= sign * ratio(np.sqrt(ratio(n, np.maximum(n - 1, 1))), everyone)
+            part[np.isnan(part)] = 0
+            parts[group] = part + parts[group] if group in parts else part
+            fewest[group] = np.minimum(fewest.get(group, np.inf), np.where(n > 0, n, np.inf))
+    errors = np.array([np.einsum("pc,pc->c", part, part) for part in parts.values()])
+    freedoms, error = np.array(list(fewest.values())) - 1, errors.sum(axis=0)
+    freedom = ratio(error**2, ratio(errors**2, freedoms).sum(axis=0))
     margin = np.where(error < 1e-100, 0, stdtrit(freedom, 0.975) * np.sqrt(error))
-    return Estimate(n.sum(axis=0), total, total - margin, total + margin)
+    margin[(freedoms == 0).any(axis=0)] = np.nan  # one participant shows no spread
+    return Estimate(np.min(sizes, axis=0), total, total - margin, total + margin)
 
 
 def resampled_means(sample: Sample, seed: int) -> Matrix:

@@ -74,6 +74,7 @@ class Summary:
                 **_numbers("difference", "low", "high"),
                 "verdict": "str",
                 "weakest": "str",
+                "n": "int64",
             },
         }
         rows = self._rows | {"means": [*_cell_rows(entry) for entry in self._rows["means"]]}

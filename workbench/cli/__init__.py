@@ -1,5 +1,6 @@
 """The command line. It formats and prints; the Python interface does the work."""
 
+import io
 import os
 import signal
 import sys
@@ -38,6 +39,8 @@ def main() -> None:
     signal.signal(
         signal.SIGTERM, signal.default_int_handler
     )  # a cluster's time limit cleans up as Ctrl-C does
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     try:
         app()
     except InputError as error:

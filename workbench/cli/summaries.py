@@ -32,7 +32,9 @@ def print_results(results: Results, all_means: bool) -> None:
     if len(results.fits):
         _fits(results.fits, keys)
     if len(results.effects):
-        _effects_of_sweep(results.effects, keys) if len(varied) == 1 else _effects(results.effects, keys)
+        _effects_of_sweep(results.effects, keys) if len(varied) == 1 else _effects(
+            results.effects, keys, experiment["participants"]
+        )
     say()
     say(
         INTERVALS if len(results.means) or len(results.effects) else "There are no comparisons or effects.",
@@ -100,13 +102,16 @@ def _fits(fits: pd.DataFrame, keys: list[str]) -> None:
     show("Fit to people", header, rows, "\n".join(dict.fromkeys(notes)))
 
 
-def _effects(effects: pd.DataFrame, keys: list[str]) -> None:
+def _effects(effects: pd.DataFrame, keys: list[str], participants: int) -> None:
     rows = [
         [*_keys(r, ["effect", *keys]), _number(r["difference"]), _interval(r["low"], r["high"]), r["verdict"]]
         for r in effects.to_dict("records")
     ]
     weak = effects[effects.verdict != "holds"] if not keys else effects[:0]
-    note = "\n".join(f"{row.effect}: weakest at {row.weakest}." for row in weak.itertuples())
+    notes = [f"{row.effect}: weakest at {row.weakest}." for row in weak.itertuples()]
+    for row in effects[effects.n.between(1, participants - 1)].itertuples():
+        notes.append(f"{row.effect}: a side rests on only {row.n:,} participant(s).")
+    note = "\n".join(dict.fromkeys(notes))
     show("Effects", ["effect", *keys, "difference", "interval", "verdict"], rows, note)
 
 

@@ -61,7 +61,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if not self.said:
             self.said = True
             print(
-                "Compiling for this machine. It takes some seconds, and is done only once.", file=sys.stderr
+                "Compiling what this command needs. It takes some seconds, and is then kept.", file=sys.stderr
             )
 
     def on_end(self, _: object) -> None:

@@ -54,6 +54,11 @@ class Cobweb:
         self._tree: Tree[Any] = Tree(variants.cobweb(self.settings, [], 0), self.settings.seed % 2**64)
         self._batches: list[tuple[NDArray[np.uint32], pd.Index]] = []
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in _Settings.model_fields:
+            raise AttributeError(f"{name} is fixed when a Cobweb is made; make a new one with it")
+        super().__setattr__(name, value)
+
     def __repr__(self) -> str:
         return f"Cobweb({', '.join(f'{name}={value!r}' for name, value in self.settings)})"
 

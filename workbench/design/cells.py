@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from workbench.design.conditions import Columns, Group
 from workbench.design.filters import keeps
 from workbench.design.schedule import Plan
-from workbench.design.schema import Choice
-from workbench.errors import unknown
+from workbench.design.schema import TIME, Choice
+from workbench.errors import listing, unknown
 from workbench.validation import Mistake, Path, under
 
 REFUSED = -(2**40)
@@ -60,6 +60,7 @@ class Cells:
                         named = np.compress(keeps(name, labels, choice)[:-1], labels).tolist()
                         models = [label for label in named if models is None or label in models]
                     elif name in columns.levels:
+                        _check_responds(columns, name, choice)
                         kept = keeps(name, columns.levels[name], choice)
                         numbers[name] = np.where(kept, numbers.get(name, 0), REFUSED)
                     else:
@@ -67,9 +68,12 @@ class Cells:
         cells = cls(columns, measure, by, numbers, models)
         if not len(cells) or models == []:
             raise Mistake(
-                f"the filter selects nothing: no response passes it and has a value of {measure}",
+                f"the filter selects nothing: no response has a value of {measure} and passes "
+                + ("every filter on " + listing(numbers) + " at once" if len(numbers) > 1 else "it"),
                 *filters[-1][1],
             )
+        if measure == "blocks":
+            cells._check_whole_phases()
         return cells
 
     def __len__(self) -> int:
@@ -135,6 +139,18 @@ class Cells:
                     count[cells] += alike.sum()
         return total / count
 
+    def _check_whole_phases(self) -> None:
+        """The number of blocks belongs to one whole phase."""
+        for name in TIME:
+            if name in self.by:
+                raise Mistake(f"blocks counts over a whole phase, so it can't be taken by {name}", "measure")
+        for group in self.groups if "phase" not in self.by else ():
+            names = [plan.name for plan, slots in self._phases(group) if len(self._keys(group, plan, slots))]
+            if len(names) > 1:
+                raise Mistake(
+                    f"blocks counts over one phase; choose among {listing(names)} with 'phase'", "measure"
+                )
+
     @property
     def _shape(self) -> tuple[int, ...]:
         return tuple(len(self.numbers[name]) for name in self.by)
@@ -192,7 +208,7 @@ class Cells:
             ],
             "correct": [0, 1] * int(has_answer.any())
             + [-1] * int(not has_answer.all() and self.measure not in SCORED),
-            "met_criterion": [0, 1] if any(p.spec.until for p in group.timeline.plans) else [-1],
+            "met_criterion": [0, 1] if any(p.spec.until for p in group.timeline.plans) else [1],
         }
         keys = np.zeros(1, np.int64)
         for part in (
@@ -202,3 +218,9 @@ class Cells:
         ):
             keys = np.add.outer(keys, np.unique(part[part >= 0])).ravel()
         return keys
+
+
+def _check_responds(columns: Columns, column: str, choice: Choice) -> None:
+    for plan in (plan for group in columns.groups for plan in group.timeline.plans):
+        if (column, choice) == ("phase", plan.name) and plan.name not in columns.levels["phase"]:
+            raise Mistake(f"'{plan.name}' is an observe phase, in which nobody responds")

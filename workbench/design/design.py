@@ -1,5 +1,6 @@
 """An experiment with its files read and everything checked that can be checked without simulating."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -45,6 +46,10 @@ class Design:
         }
         changes = validated(schema.Experiment, given).model_dump(include=set(given))
         with source.document.located():
+            if isinstance(source.document.data, Mapping) and "features" in source.document.data:
+                raise Mistake(
+                    "features belong in a stimulus set, which an experiment gives under 'stimuli'", "features"
+                )
             spec = validated(schema.Experiment, source.document.data).model_copy(update=changes)
             spec, groups = _groups(spec, source)
             columns, labels = Columns(groups, spec.participants), list(spec.models)

@@ -77,7 +77,8 @@ def parse_yaml(text: str, name: str) -> Document:
             if "\t" in text.split("\n")[min(line - 1, text.count("\n"))]
             else ""
         )
-        raise InputError(f"{name}, line {line}: not valid YAML: {error.problem}{since}{tab}") from None
+        colon = "; put quotes around text that holds ': '" if "mapping values" in str(error.problem) else ""
+        raise InputError(f"{name}, line {line}: not valid YAML: {error.problem}{since}{tab}{colon}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise InputError(f"{name}, line {line}: not valid YAML: {error.reason}") from None

@@ -33,6 +33,8 @@ def keeps(column: str, levels: Levels, choice: str | list[str] | Range) -> NDArr
         )
         kept[:-1] = (low <= numbers) & (numbers <= high)
         return kept
+    if column in ("correct", "met_criterion"):
+        choice = choice.lower() if isinstance(choice, str) else [text.lower() for text in choice]
     places = {} if isinstance(levels, range) else {level: number for number, level in enumerate(levels)}
     for entry, text in enumerate([choice] if isinstance(choice, str) else choice):
         found = place(levels, text) if isinstance(levels, range) else places.get(text)

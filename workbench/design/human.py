@@ -45,8 +45,9 @@ class HumanData:
                 else _column(table, rows, spec.human, spec.n, "n")[matched]
             )
             answers = np.where(np.isnan(human), 1, given)
-            if not ((answers >= 1) & (answers <= 1e9) & (answers % 1 == 0)).all():
-                raise Mistake("n must be a whole number from 1 to a billion in every cell", "n")
+            for cell in np.flatnonzero(~((answers >= 1) & (answers <= 1e9) & (answers % 1 == 0))):
+                cause = "n must be a whole number from 1 to a billion"
+                raise Mistake(cause, "n") if spec.n.isdecimal() else table.error(cause, rows[matched[cell]])
         return cls(human, answers, int(np.isnan(values).sum()))
 
 
@@ -57,7 +58,7 @@ def _own_name(table: Document, human: schema.HumanTable, name: str, *path: str) 
     if own not in header:
         hint = "" if path else "; 'rename' maps the table's names to the experiment's"
         raise Mistake(
-            f"{table.name} has no values in a column '{own}'; it has {listing(header)}{hint}",
+            f"in {table.name}, the column '{own}' is missing or empty; those with values are {listing(header)}{hint}",
             *path or ["human"],
         )
     return own
@@ -96,7 +97,8 @@ def _match(
         texts = {name: table.data[row].get(column) for name, column in own.items()}
         cell = wanted.get(tuple(_level(cells, name, text) for name, text in texts.items()))
         label = ", ".join(f"{name} '{text or ''}'" for name, text in texts.items()) or "the one cell"
-        if cell is None and not np.isnan(values[entry]):
+        # An empty cell may belong to another comparison, but not to an item that does not exist.
+        if cell is None and not (np.isnan(values[entry]) and _known(cells, texts)):
             raise table.error(
                 f"the human data have {label}, and the simulation has not{_why_not(cells, texts)}", row
             )
@@ -112,6 +114,11 @@ def _match(
             f"{table.name} has no row for {names}; add one, empty if need be, or narrow 'where'", "human"
         )
     return matched
+
+
+def _known(cells: Cells, texts: Mapping[str, str | None]) -> bool:
+    levels = cells.columns.levels
+    return all(text is None or place(levels[name], text) is not None for name, text in texts.items())
 
 
 def _level(cells: Cells, name: str, text: str | None) -> str | int | None:

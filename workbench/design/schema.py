@@ -48,6 +48,12 @@ def _distinct(names: list[str]) -> list[str]:
     return names
 
 
+def _not_a_truth_value(value: Any) -> Any:
+    if str(value).lower() in ("true", "false", "yes", "no"):
+        raise Mistake(f"expected a share from 0 (never) to 1 (always), not '{value}'")
+    return value
+
+
 ONE, LIST, KEYS = Tag("<one>"), Tag("<list>"), Tag("<keys>")
 
 # An editor reads 0110 as a number and `no` as a Boolean, and has to accept both as text.
@@ -63,7 +69,7 @@ Names = Annotated[
     AfterValidator(_distinct),
 ]
 Count = Annotated[int, Field(ge=1, le=MOST_TRIALS)]
-Share = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_a_truth_value)]
 
 
 class Range(Strict):
@@ -363,9 +369,17 @@ class Comparison(Question):
         return self
 
 
-Side = Annotated[Annotated[float, ONE] | Annotated[Filter, KEYS], _by_shape("a filter or a number")]
+def _constant(value: Any) -> Any:
+    try:
+        return float(value)
+    except TypeError, ValueError:
+        raise Mistake(f"expected a filter, such as {{item: {value}}}, or a number") from None
+
+
+Constant = Annotated[float, BeforeValidator(_constant), ONE]
+Side = Annotated[Constant | Annotated[Filter, KEYS], _by_shape("a filter or a number")]
 Rank = Annotated[
-    Annotated[float, ONE] | Annotated[Filter, KEYS] | Annotated[list[Side], Field(min_length=1), LIST],
+    Constant | Annotated[Filter, KEYS] | Annotated[list[Side], Field(min_length=1), LIST],
     Discriminator(_shape),
 ]
 

@@ -221,6 +221,10 @@ def _features(item: Item, spelled: list[str], tags: list[str]) -> dict[str, str]
             raise Mistake(f"{message} (a new tag must be declared under 'tags')", key)
         if item.code is not None and key in spelled:
             raise Mistake(f"item '{item.id}' gives {key} both in its code and by name", key)
+    if item.code is None and spelled and extra.keys() <= set(tags):
+        raise Mistake(
+            f"item '{item.id}' has no code and no features; write '{NOT_SHOWN}' for those not shown"
+        )
     if item.code is None:
         return {key: value for key, value in extra.items() if key not in tags}
     if len(item.code) != len(spelled):

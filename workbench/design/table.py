@@ -11,6 +11,7 @@ from workbench.design.document import Document, Entries, Keys
 from workbench.errors import InputError, unknown
 
 MOST_TITLE_ROWS = 50
+NO_NUMBER = ("NA", "NaN", "#N/A")  # as R, MATLAB and Excel write it
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 
 type Row = tuple[int, list[str]]
@@ -81,6 +82,7 @@ def _rows(text: str, name: str, separator: str, strict: bool = True) -> Iterator
 def numbers(table: Document, column: str) -> list[float]:
     """A column as numbers, with decimal points or decimal commas. An empty cell is NaN."""
     cells = [str(row.get(column, "")).replace("\N{MINUS SIGN}", "-") for row in table.data]
+    cells = ["" if cell in NO_NUMBER else cell for cell in cells]
     # 1,234 is a thousand in one country and a fraction in the next, unless another cell settles it.
     unclear = [bool(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell)) for cell in cells]
     settled = any("," in cell and not doubt for cell, doubt in zip(cells, unclear, strict=True))

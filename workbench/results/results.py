@@ -73,6 +73,7 @@ class Results:
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """Read a results folder. The responses stay on disk until they are asked for."""
+    folder = Path(folder).parent if Path(folder).name == RECORD else folder
     path = Path(folder).absolute()
     record = read_record(Path(folder) / RECORD)
     tables = record.pop("tables", {})

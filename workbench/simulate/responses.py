@@ -27,7 +27,7 @@ class Responses:
     response: NDArray[np.int32]
     p: NDArray[np.float64]  # (participants, slots, answers); NaN for those of another question
     familiarity: NDArray[np.float64]
-    met_criterion: NDArray[np.int8]  # (participants,): 1 if they met every one; -1 if there is none
+    met_criterion: NDArray[np.int8]  # (participants,): 0 if they missed any
 
     @property
     def nbytes(self) -> int:

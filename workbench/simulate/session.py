@@ -52,7 +52,7 @@ class Session:
             response=np.full(shape, -1, np.int32),
             p=np.full((*shape, len(columns.answers)), np.nan),
             familiarity=np.full(shape, np.nan),
-            met_criterion=np.full(shape[0], 1 if any(p.spec.until for p in timeline.plans) else -1, np.int8),
+            met_criterion=np.ones(shape[0], np.int8),
         )
 
     def run(self, stop: Event | None = None) -> Responses:
