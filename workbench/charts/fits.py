@@ -105,6 +105,7 @@ def curves(means: pd.DataFrame, spec: Comparison, panels: pd.Series | None = Non
     """Means over time: the model as a line in a band, and people as open dots. `panels` labels each row."""
     time = time_column(spec)
     assert time
+    means = means[means.n > 0]
     others = [name for name in spec.by if name != time]
     table = _tidy(means, others).assign(
         time=means[time].astype(float), line=means.get("smooth", means["mean"])
@@ -114,10 +115,12 @@ def curves(means: pd.DataFrame, spec: Comparison, panels: pd.Series | None = Non
     if panels is None and others and table.model.nunique() > 1:
         panels = table.model
     if panels is not None:
-        table = table.assign(panel=panels, order=rank(panels)).query(f"order < {MOST_PANELS}")
+        table = table.assign(panel=panels, order=rank(panels[table.index])).query(f"order < {MOST_PANELS}")
     many = table[series].nunique() > len(PALETTE)
     color = (
-        alt.value(PALETTE[0]) if many else colors(series, table[series], title, columns=8, titleOrient="left")
+        alt.value(PALETTE[0])
+        if many
+        else colors(series, table[series], title, columns=8 if others else 5, titleOrient="left")
     )
     x = alt.X(
         "time:Q",
@@ -133,7 +136,10 @@ def curves(means: pd.DataFrame, spec: Comparison, panels: pd.Series | None = Non
         if smoothed
         else base.mark_area(opacity=0.2).encode(y=alt.Y("low:Q", title=y["title"]), y2="high:Q")
     )
-    layers = [behind, base.mark_line(strokeWidth=2).encode(y=y, tooltip=_tips())]
+    layers = [
+        behind,
+        base.mark_line(strokeWidth=2, point=table.time.nunique() < 4).encode(y=y, tooltip=_tips()),
+    ]
     if table.human.notna().any() and spec.scale == "same" and not spec.reverse:
         dots = base.mark_point(size=36 if panels is None else 14, strokeWidth=1.2, filled=False)
         layers.append(dots.encode(y=alt.Y("human:Q", title=y["title"]), tooltip=_tips()))

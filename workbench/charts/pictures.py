@@ -41,6 +41,9 @@ def gallery(
             "name": list(map(str, names)),
         }
     )
-    size = {"width": min(columns, len(table)) * step, "height": -(-len(table) // columns) * step}
+    size: dict[str, Any] = {
+        "width": min(columns, len(table)) * step,
+        "height": -(-len(table) // columns) * step,
+    }
     marks = alt.Chart(table, **size).mark_image(width=side, height=side)
     return marks.encode(x=alt.X("x:Q", scale=None), y=alt.Y("y:Q", scale=None), url="url:N", tooltip="name:N")

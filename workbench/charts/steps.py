@@ -27,7 +27,7 @@ def utilities(decisions: pd.DataFrame) -> Chart:
     table = table.assign(end=table.utility.fillna(0).clip(lower=0), room=table.utility.abs().max() * 1.9)
     base = alt.Chart().encode(y=alt.Y("operator:N", title=None, scale=alt.Scale(domain=OPERATORS)))
     strength = alt.when(alt.datum.won).then(alt.value(1)).otherwise(alt.value(0.35))
-    x = alt.X("utility:Q", title="Category utility", axis=alt.Axis(tickCount=3))
+    x = alt.X("utility:Q", title="Category utility", axis=alt.Axis(tickCount=3, grid=False))
     layers = alt.layer(
         base.mark_point(opacity=0).encode(x=alt.X("room:Q", title=x["title"])),  # leaves space for the text
         base.mark_bar().encode(x=x, color=colors("operator", OPERATORS).legend(None), opacity=strength),

@@ -1,19 +1,15 @@
 """A sweep: fits and effects against one parameter, or fits against two."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import altair as alt
 import pandas as pd
 
 from workbench.charts.fits import verdict_color, verdict_shape
-from workbench.charts.style import INK, ORANGE, Chart, colors, joined
+from workbench.charts.style import INK, ORANGE, Chart, colors, joined, pick
 
 STATISTICS = {"spearman": "Spearman's ρ", "pearson": "Pearson's r", "rmse": "RMSE"}
-PICK = "pick"  # the selection that a click makes; its field `row` is the row of the table
-
-
-def _pick() -> alt.Parameter:
-    return alt.selection_point(PICK, fields=["row"], toggle=False, empty=False)
 
 
 def _axis(parameter: str, values: pd.Series) -> alt.X:
@@ -24,7 +20,7 @@ def _axis(parameter: str, values: pd.Series) -> alt.X:
     scale = alt.Scale(type="log" if logarithmic else "linear", nice=False, zero=False, padding=12)
     return alt.X(
         "x:Q",
-        title=parameter + " (log scale)" * logarithmic,
+        title=parameter + (" (log scale)" if logarithmic else ""),
         scale=scale,
         axis=alt.Axis(format="~g", grid=False),
     )
@@ -44,7 +40,7 @@ def profile(
     table = fits[list(names)].rename(columns=names).assign(row=fits.index)
     x, title = _axis(parameter, table.x), STATISTICS[statistic]
     y = alt.Y("y:Q", title=title, scale=alt.Scale(zero=False, padding=24))
-    base = alt.Chart(table).encode(x=x, color=colors("model", table.model))
+    base = alt.Chart(table).encode(x=x, color=colors("model", table.model, columns=5))
     tips = [
         alt.Tooltip("model:N"),
         alt.Tooltip("x:N", title="value"),
@@ -73,7 +69,7 @@ def profile(
             )
         )
     points = (
-        base.mark_circle(size=70, opacity=1, cursor="pointer").encode(y=y, tooltip=tips).add_params(_pick())
+        base.mark_circle(size=70, opacity=1, cursor="pointer").encode(y=y, tooltip=tips).add_params(pick())
     )
     return alt.layer(*layers, points, height=320)
 
@@ -94,7 +90,7 @@ def verdicts(effects: pd.DataFrame, parameter: str) -> Chart:
             shape=verdict_shape(),
             tooltip=["claim:N", alt.Tooltip("x:N", title="value"), "verdict:N"],
         )
-        .add_params(_pick())
+        .add_params(pick())
     )
 
 
@@ -102,7 +98,7 @@ def heat_map(fits: pd.DataFrame, parameters: Sequence[str], statistic: str, best
     """One comparison and model, over two parameters. A better fit is brighter."""
     across, up = parameters
     table = pd.DataFrame({"x": fits[across], "y": fits[up], "fit": fits[statistic], "row": fits.index})
-    axis = {"format": ".3~g", "formatType": "number"}
+    axis: dict[str, Any] = {"format": ".3~g", "formatType": "number"}
     x = alt.X("x:O", title=across, axis=alt.Axis(labelAngle=0, labelOverlap=True, **axis))
     y = alt.Y("y:O", title=up, sort="descending", axis=alt.Axis(**axis))
     shade = alt.Color(
@@ -113,7 +109,7 @@ def heat_map(fits: pd.DataFrame, parameters: Sequence[str], statistic: str, best
         alt.Chart(table)
         .mark_rect(cursor="pointer")
         .encode(x=x, y=y, color=shade, tooltip=tips)
-        .add_params(_pick())
+        .add_params(pick())
     )
     top = (
         alt.Chart(table.loc[best.index])

@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Collection, Hashable, Mapping
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -10,12 +11,12 @@ import pandas as pd
 
 from workbench.charts.folding import Node, fold
 from workbench.charts.pictures import data_url
-from workbench.charts.style import GREY, INK, PALETTE, WIDTH, Chart, colors, render
-from workbench.charts.sweeps import PICK
+from workbench.charts.style import GREY, INK, PALETTE, WIDTH, Chart, colors, pick, render
 from workbench.cobweb.taxonomy import Taxonomy
 from workbench.errors import listing
 
 LIT = "#D55E00"
+PICTURE = 30  # pixels
 MOST_ATTRIBUTES = 12  # in a label or a chart of one concept
 
 
@@ -55,105 +56,112 @@ def tree(
 ) -> Chart:
     """Left to right. A concept is a pie of the attribute `color_by`, or its mean image.
 
-    `lit` concepts and the edges to them stand out. `notes` replace the counts above concepts. A click selects a `row`
-    of `nodes`.
+    `lit` concepts and the edges to them stand out, and `notes` replace the counts beside concepts. A click
+    selects a `row` of `nodes`.
     """
-    pictured, notes = taxonomy.pictures is not None, notes or {}
-    step, labels = 36 if pictured else 26, [_label(taxonomy, node) for node in nodes]
-    room = min(width // 2, 24 + 6.5 * max(map(len, labels)))
-    table = pd.DataFrame(nodes)
-    counts = taxonomy.counts[table.concept]
-    table = table.assign(
-        x=20 + table.column * min(120, (width - room - 40) / max(1, table.column.max())),
-        y=(table.row + 1) * step,
+    table = _in_pixels(taxonomy, nodes, width)
+    table["lit"] = table.concept.isin(lit) & (table.rest == 0)
+    concepts = table[table.rest == 0]
+    if notes is None:
+        notes = {concept: f"{taxonomy.counts[concept]:,}" for concept in concepts.concept[~concepts.tip]}
+    is_basic = basic & taxonomy.concepts.basic.to_numpy()[concepts.concept]
+    rings = [
+        (concepts.concept == selected, INK, "square"),
+        (concepts.lit, LIT, "circle"),
+        (is_basic, INK, "diamond"),
+    ]
+    layers = [
+        *_edges(table),
+        *(_ring(concepts[which], color, shape) for which, color, shape in rings if which.any()),
+        *_concepts(taxonomy, concepts, color_by),
+        _notes(concepts.assign(text=concepts.concept.map(notes)).dropna(subset="text")),
+        _labels(table[table.tip], width),
+        _targets(table, width),
+    ]
+    return alt.layer(*layers, width=width, height=int(table.y.max()) + 24, autosize="pad")
+
+
+def _in_pixels(taxonomy: Taxonomy, nodes: list[Node], width: int) -> pd.DataFrame:
+    pictured, table = taxonomy.pictures is not None, pd.DataFrame(nodes)
+    labels, counts = [_label(taxonomy, node) for node in nodes], taxonomy.counts[table.concept]
+    room = min(width / 2, 24 + 6 * max(map(len, labels)))
+    radius = PICTURE / 2 if pictured else 5 + 6 * np.sqrt(counts / counts[0])
+    return table.assign(
+        x=44 + table.column * min(120, (width - room - 60) / max(1, table.column.max())),
+        y=24 + table.row * (PICTURE + 8 if pictured else 26),
         row=table.index,
         id=taxonomy.ids[table.concept],
         count=np.where(table.rest, table.rest, counts),
-        radius=15.0 if pictured else 5 + 6 * np.sqrt(counts / counts[0]),
+        radius=np.where(table.rest, 0, radius),
         label=labels,
-        lit=table.concept.isin(lit) & (table.rest == 0),
     )
-    table["note"] = [
-        "" if n.rest else notes.get(n.concept, "" if n.tip or notes else f"{taxonomy.counts[n.concept]:,}")
-        for n in nodes
-    ]
-    table["radius"] = table.radius.mask(table.rest > 0, 2)
-    concepts, place = table[table.rest == 0], {"x": alt.X("x:Q", scale=None), "y": alt.Y("y:Q", scale=None)}
 
-    def at(rows: pd.DataFrame) -> alt.Chart:
-        return alt.Chart(rows).encode(**place)
 
-    layers = [*_edges(table)]
-    rings = [
-        (concepts[concepts.concept == selected], INK, "square", [1, 0]),
-        (concepts[concepts.lit], LIT, "circle", [1, 0]),
-    ]
-    if basic:
-        rings.append((concepts[taxonomy.concepts.basic.to_numpy()[concepts.concept]], INK, "diamond", [1, 0]))
-    for rows, color, shape, _ in rings:
-        margin = 2.9 if shape == "diamond" or (pictured and shape == "circle") else 2
-        marks = at(rows.assign(size=(margin * rows.radius + 7) ** 2)).mark_point(
-            shape=shape, color=color, opacity=1, strokeWidth=1.8
-        )
-        layers += [marks.encode(size=alt.Size("size:Q", scale=None))] if len(rows) else []
-    if taxonomy.pictures is not None:
-        urls = [data_url(taxonomy.pictures[concept]) for concept in concepts.concept]
-        layers.append(at(concepts.assign(url=urls)).mark_image(width=30, height=30).encode(url="url:N"))
-        concepts = concepts.assign(x=concepts.x + 14, y=concepts.y + 11, radius=5.0)
-    if not pictured or color_by is not None:
-        layers.append(_pies(taxonomy, concepts, color_by).encode(**place))
-    above = table[table.note != ""]
-    texts = at(table[table.label != ""].eval("x = x + radius + 9")).mark_text(
-        align="left", color=INK, fontSize=12, limit=room
-    )
-    layers += [
-        at(above.assign(x=above.x - above.radius - 3, y=above.y - 7))
-        .mark_text(align="right", color=INK, fontSize=10)
-        .encode(text="note:N"),
-        texts.encode(text="label:N"),
-    ]
-    # One invisible target for each node takes the clicks: a bar that covers it and its label.
-    targets = table.assign(
-        x=table.x - 14, x2=table.x + np.where(table.tip, 14 + room, 14), y=table.y - 12, y2=table.y + 12
-    )
-    tips = [alt.Tooltip("id:Q", title="concept"), alt.Tooltip("count:Q", title="instances")]
-    clickable = (
-        at(targets).mark_rect(fillOpacity=0, cursor="pointer").encode(x2="x2:Q", y2="y2:Q", tooltip=tips)
-    )
-    layers.append(clickable.add_params(alt.selection_point(PICK, fields=["row"], toggle=False, empty=False)))
-    return alt.layer(*layers, width=width, height=int(table.y.max()) + step)
+def _at(rows: pd.DataFrame) -> Chart:
+    """Marks at the pixels `x` and `y`."""
+    return alt.Chart(rows).encode(x=alt.X("x:Q", scale=None), y=alt.Y("y:Q", scale=None))
 
 
 def _edges(table: pd.DataFrame) -> list[Chart]:
-    """Elbows. A dashed edge stands for a chain, or leads to what is folded."""
+    """Elbows. A dashed edge passes through a chain, or leads to what is folded."""
     ends = table[table.parent >= 0]
     x, y = (table[axis].to_numpy()[ends.parent] for axis in "xy")
-    pieces = pd.concat([ends.assign(x=x, x2=x, y2=y), ends.assign(x2=x, y2=ends.y)]).sort_values(
-        "lit", kind="stable"
-    )
-    pieces = pieces.assign(
-        color=np.where(pieces.lit, LIT, GREY),
-        dashed=(pieces.skipped + pieces.rest > 0) & (pieces.y == pieces.y2),
-    )
-    place = {"x": alt.X("x:Q", scale=None), "y": alt.Y("y:Q", scale=None)}
+    uprights = ends.assign(x=x, x2=x, y2=y, dashed=False)
+    arms = ends.assign(x2=x, y2=ends.y, dashed=ends.skipped + ends.rest > 0)
+    pieces = pd.concat([uprights, arms]).sort_values("lit", kind="stable")
+    lines = _at(pieces[["x", "y", "x2", "y2", "lit", "dashed"]]).mark_rule(strokeWidth=1.3)
+    stroke = alt.when(alt.datum.lit).then(alt.value(LIT)).otherwise(alt.value(GREY))
     dash = alt.when(alt.datum.dashed).then(alt.value([3, 3])).otherwise(alt.value([1, 0]))
-    lines = alt.Chart(pieces[["x", "y", "x2", "y2", "color", "dashed"]]).mark_rule(strokeWidth=1.3)
-    chains = ends.assign(x=x + 4, y=ends.y + 9)[ends.skipped > 0]
-    notes = alt.Chart(chains.assign(text=[f"via {skipped:,}" for skipped in chains.skipped]))
+    chains = ends.assign(x=x + 4, y=ends.y + 9, text=[f"via {n:,}" for n in ends.skipped])[ends.skipped > 0]
     return [
-        lines.encode(
-            **place, x2="x2:Q", y2="y2:Q", stroke=alt.Stroke("color:N", scale=None), strokeDash=dash
-        ),
-        *[
-            notes.mark_text(align="left", color=INK, fontSize=10, fontStyle="italic").encode(
-                **place, text="text:N"
-            )
-        ]
-        * bool(len(chains)),
+        lines.encode(x2="x2:Q", y2="y2:Q", stroke=stroke, strokeDash=dash),
+        _at(chains).mark_text(align="left", color=INK, fontSize=10, fontStyle="italic").encode(text="text:N"),
     ]
 
 
+def _ring(concepts: pd.DataFrame, color: str, shape: str) -> Chart:
+    # A round or tilted ring has to clear the corners of a picture, and a tilted one those of a pie too.
+    clears_corners = shape == "diamond" or (shape == "circle" and concepts.radius.max() == PICTURE / 2)
+    side = (2.9 if clears_corners else 2) * concepts.radius + 7
+    marks = _at(concepts.assign(size=side**2)).mark_point(
+        shape=shape, color=color, opacity=1, strokeWidth=1.8
+    )
+    return marks.encode(size=alt.Size("size:Q", scale=None))
+
+
+def _concepts(taxonomy: Taxonomy, concepts: pd.DataFrame, color_by: Hashable) -> list[Chart]:
+    if taxonomy.pictures is None:
+        return [_pies(taxonomy, concepts, color_by)]
+    urls = [data_url(taxonomy.pictures[concept]) for concept in concepts.concept]
+    images = _at(concepts.assign(url=urls)).mark_image(width=PICTURE, height=PICTURE).encode(url="url:N")
+    badges = concepts.assign(x=concepts.x + PICTURE / 2, y=concepts.y + PICTURE / 2 - 4, radius=5.0)
+    return [images] if color_by is None else [images, _pies(taxonomy, badges, color_by)]
+
+
+def _notes(concepts: pd.DataFrame) -> Chart:
+    beside = concepts.assign(x=concepts.x - concepts.radius - 5, y=concepts.y - 8)
+    return _at(beside).mark_text(align="right", color=INK, fontSize=10).encode(text="text:N")
+
+
+def _labels(tips: pd.DataFrame, width: int) -> Chart:
+    marks = _at(tips.assign(x=tips.x + tips.radius + 9))
+    return marks.mark_text(align="left", color=INK, fontSize=12, limit=alt.expr(f"{width} - datum.x")).encode(
+        text="label:N"
+    )
+
+
+def _targets(table: pd.DataFrame, width: int) -> Chart:
+    """One invisible bar for each node takes the clicks on it and its label."""
+    bars = table.assign(
+        x=table.x - 14, x2=np.where(table.tip, width, table.x + 14), y=table.y - 12, y2=table.y + 12
+    )
+    tips = [alt.Tooltip("id:Q", title="concept"), alt.Tooltip("count:Q", title="instances")]
+    marks = _at(bars).mark_rect(fillOpacity=0, cursor="pointer").encode(x2="x2:Q", y2="y2:Q", tooltip=tips)
+    return marks.add_params(pick())
+
+
 def _pies(taxonomy: Taxonomy, concepts: pd.DataFrame, attribute: Hashable) -> Chart:
+    color: Any
     if attribute is None:
         counts, color = pd.DataFrame({"": taxonomy.counts[concepts.concept]}), alt.value(PALETTE[0])
     else:
@@ -167,9 +175,9 @@ def _pies(taxonomy: Taxonomy, concepts: pd.DataFrame, attribute: Hashable) -> Ch
     slices = concepts.iloc[rows][["x", "y", "radius"]].assign(
         value=counts.columns[values], start=stop - 2 * math.pi * shares[rows, values], stop=stop
     )
-    angles = {"theta": alt.Theta("start:Q", scale=None, stack=None), "theta2": "stop:Q"}
+    angles: dict[str, Any] = {"theta": alt.Theta("start:Q", scale=None, stack=None), "theta2": "stop:Q"}
     return (
-        alt.Chart(slices)
+        _at(slices)
         .mark_arc()
         .encode(**angles, radius=alt.Radius("radius:Q", scale=None, stack=None), color=color)
     )
@@ -187,7 +195,7 @@ def distributions(table: pd.DataFrame) -> Chart:
         "start:Q",
         title="Share of the instances",
         scale=alt.Scale(domain=[0, 1]),
-        axis=alt.Axis(format="%", tickCount=4),
+        axis=alt.Axis(format="%", values=[0, 0.5, 1]),
     )
     shade = alt.Color(
         "place:N", scale=alt.Scale(domain=list(range(table.place.max() + 1)), range=PALETTE), legend=None

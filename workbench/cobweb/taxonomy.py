@@ -145,7 +145,9 @@ class Taxonomy:
         while self.children[last]:
             last = self.children[last][-1]
         under = np.flatnonzero((self.leaves >= concept) & (self.leaves <= last))
-        names = pd.Series([str(self.names[instance]) for instance in under], name="item", dtype="str")
+        names = pd.Series(
+            [str(self.names[instance]) for instance in under.tolist()], name="item", dtype="str"
+        )
         return names.value_counts().reset_index()
 
     def distributions(self, concept: int) -> pd.DataFrame:

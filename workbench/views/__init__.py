@@ -17,6 +17,7 @@ PAGES = {
 }
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.5rem 2.5rem 3rem; max-width: 1100px }
+h3 { font-size: 1.2rem !important; padding-bottom: .25rem !important }
 textarea { font-family: "Source Code Pro", monospace !important; font-size: 13px !important; white-space: pre !important }
 </style>"""
 
@@ -26,7 +27,8 @@ def page_file(name: str) -> Path:
 
 
 def main() -> None:
-    st.set_page_config("Cobweb Workbench", ":material/account_tree:", layout="wide")
+    # A Material icon here would be fetched from Google.
+    st.set_page_config("Cobweb Workbench", "\N{SPIDER WEB}", layout="wide")
     st.html(STYLE)
     pages = [
         st.Page(page_file(name), title=title, icon=f":material/{icon}:")

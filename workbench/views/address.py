@@ -49,9 +49,10 @@ def parsed[T](key: str, kind: Callable[[str], T], default: T) -> T:
         return default
 
 
-def _widget(
+def widget(
     draw: Callable[..., Any], label: str, key: str, value: Any, forget: Iterable[str] = (), **options: Any
 ) -> None:
+    """Draw a widget that shows `value`, and writes a change to `key`."""
     own = f"widget {key}"
     st.session_state[own] = value
 
@@ -72,8 +73,15 @@ def choice[T](
     """One of the options: that of the URL, or the default, or the first."""
     fallback = options[0] if default is None else default
     chosen = {str(option): option for option in options}.get(parsed(key, str, str(fallback)), fallback)
-    _widget(draw, label, key, chosen, options=options, **more)
+    widget(draw, label, key, chosen, options=options, **more)
     return chosen
+
+
+def buttons(
+    label: str, key: str, options: Sequence[str], title: Callable[[str], Any] = str.capitalize, **more: Any
+) -> str:
+    """A choice among a few of the app's own words."""
+    return choice(label, key, options, draw=st.segmented_control, required=True, format_func=title, **more)
 
 
 def optional_choice[T](
@@ -82,20 +90,20 @@ def optional_choice[T](
     chosen = {str(option): option for option in options}.get(
         parsed(key, str, "" if default is None else str(default))
     )
-    _widget(st.selectbox, label, key, chosen, options=options, index=None, **more)
+    widget(st.selectbox, label, key, chosen, options=options, index=None, **more)
     return chosen
 
 
 def optional_number(label: str, key: str, default: Any, **more: Any) -> float | None:
     value = parsed(key, lambda text: float(text) if text else None, default)
     value = value if value is None or abs(value) < 1e75 else None
-    _widget(partial(st.number_input, value=None), label, key, value, format="%g", **more)
+    widget(partial(st.number_input, value=None), label, key, value, format="%g", **more)
     return value
 
 
 def choices(label: str, key: str, options: Sequence[str], default: list[str], **more: Any) -> list[str]:
     chosen = [text for text in dict.fromkeys(read(key) or ()) if text in options] or default
-    _widget(st.multiselect, label, key, chosen, options=options, **more)
+    widget(st.multiselect, label, key, chosen, options=options, **more)
     return chosen
 
 
@@ -105,11 +113,11 @@ def number[N: (int, float)](
     value = parsed(key, type(default), default)
     value = value if low <= value <= high else default
     if low < high:
-        _widget(draw, label, key, value, min_value=low, max_value=high, **more)
+        widget(draw, label, key, value, min_value=low, max_value=high, **more)
     return value
 
 
 def switch(label: str, key: str, default: bool = False) -> bool:
     value = parsed(key, lambda text: text == "True", default)
-    _widget(st.toggle, label, key, value)
+    widget(st.toggle, label, key, value)
     return value

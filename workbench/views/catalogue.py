@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
@@ -25,7 +25,7 @@ class Draft:
 
     text: str
     folder: Path
-    uploads: tuple[tuple[str, bytes], ...] = field(default=())
+    uploads: tuple[tuple[str, bytes], ...] = ()
 
     def source(self) -> Source:
         return Source.pasted(self.text, self.folder, dict(self.uploads))
@@ -81,11 +81,10 @@ def title(name: str) -> str:
 
 
 def _stamps(name: str | Draft, design: Design) -> list[tuple[int, int] | None]:
-    paths = [Path(name)] * isinstance(name, str) + [
-        design.source.path,
-        *design.source.used.values(),
-        *design.source.linked.values(),
-    ]  # type: ignore[arg-type]
+    source = design.source
+    paths = [source.path, *source.used.values(), *source.linked.values()]
+    if isinstance(name, str):
+        paths.append(Path(name))  # a saved run
     return [
         (path.stat().st_mtime_ns, path.stat().st_size) if path and path.exists() else None for path in paths
     ]
@@ -95,7 +94,7 @@ def _stamps(name: str | Draft, design: Design) -> list[tuple[int, int] | None]:
     max_entries=32,
     show_spinner="Reading the experiment",
     validate=lambda entry: _stamps(*entry[:2]) == entry[2],
-    hash_funcs={Draft: hash},
+    hash_funcs={Draft: lambda draft: (draft.text, str(draft.folder), draft.uploads)},
 )
 def _read(
     folder: Path, name: str | Draft, participants: int | None, seed: int | None

@@ -1,23 +1,22 @@
-"""The sidebar that all pages share: which experiment, models and parameters. And the command that says the same."""
+"""The sidebar that the pages share, and the command that says the same."""
 
-import math
 import shlex
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import streamlit as st
-from pydantic.fields import FieldInfo
 
 from workbench.design.design import Design
 from workbench.design.files import PASTED
 from workbench.design.schema import MOST_PARTICIPANTS
+from workbench.grid import Vary
 from workbench.models.lineup import Lineup, adjusted, lineup, targets, usable
-from workbench.views import address, catalogue, text
+from workbench.views import address, catalogue, parameters, text
 
 FIRST = "medin_schaffer_2"
 QUICK = 1_000_000  # participants times trials times attributes that a page starts without being asked
-STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)  # of a slider within one power of ten
+LARGEST_SEED = 2**53 - 1  # that a browser can hold
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,7 @@ class Setup:
     design: Design  # with the chosen participants and seed
     declared: Lineup  # the chosen models as the file has them
     parameters: dict[str, Any]  # what was changed in them
+    vary: Vary
     flags: tuple[str, ...]  # the participants, seed and models as options, where they differ from the file's
 
     @property
@@ -34,24 +34,25 @@ class Setup:
 
     @property
     def key(self) -> tuple[Any, ...]:
-        return self.design, tuple(self.declared), tuple(self.parameters.items())
+        """All that results depend on."""
+        return self.design, tuple(self.declared), str(self.parameters), str(self.vary)
 
     def command(self, verb: str, *more: object) -> str:
-        alone = len(self.declared) == 1
-        sets = [*("--set", f"{k.rpartition('.')[2] if alone else k}={v}") for k, v in self.parameters.items()]
         name = PASTED if self.name == catalogue.DRAFT else self.name
-        return shlex.join(
-            ["workbench", verb, f"./{name}" if name[0] == "-" else name, *self.flags, *sets, *map(str, more)]
-        )
+        words = ["workbench", verb, f"./{name}" if name.startswith("-") else name, *self.flags]
+        for key, value in self.parameters.items():
+            words += ["--set", f"{key if len(self.declared) > 1 else key.rpartition('.')[2]}={value}"]
+        return shlex.join([*words, *map(str, more)])
 
     def heading(self) -> None:
         text.heading(self.design.spec.title or self.design.source.name, self.design.spec.source)
 
 
-def experiment(names: Sequence[str] | None = None, first: str = FIRST) -> str:
-    names = names or catalogue.names()
-    wanted = address.parsed("experiment", str, first)
-    if wanted not in names and wanted not in catalogue.names():
+def experiment(suits: Callable[[str], bool] = bool, first: str = FIRST) -> str:
+    """One of the experiments that suit the page."""
+    everything = catalogue.names()
+    names, wanted = list(filter(suits, everything)), address.parsed("experiment", str, first)
+    if wanted not in everything:
         st.warning(f"{text.literal(wanted)} is not in this working directory or this tab.")
     if wanted not in names:
         address.write({"experiment": first}, forget="*")
@@ -62,125 +63,49 @@ def experiment(names: Sequence[str] | None = None, first: str = FIRST) -> str:
 
 
 def setup(
-    name: str, *, trees: Collection[int] = (), varied: Callable[[Lineup], Collection[str]] = lambda _: ()
+    name: str, *, trees: Collection[int] = (), axes: Callable[[Design, Lineup], Vary] | None = None
 ) -> Setup:
-    """With `trees`, one model that learns so many is chosen, and no participants. `varied` draws a sweep's controls."""
+    """With `trees`, one model that learns so many is chosen, and no participants. `axes` draws a sweep's controls."""
     design = catalogue.design(name)
-    saved, flags = design.source.record, []
+    with st.sidebar:
+        labels, flags = _models(design, trees)
+        declared = lineup(design, labels)
+        vary = axes(design, declared) if axes else {}
+        changes = parameters.changes(declared, {*targets(declared, key) for key in vary})
+        sizes = _sizes(design, counted=not trees)
+    flags += [*(f"--{key}", str(value)) for key, value in sizes.items()]
+    return Setup(name, catalogue.design(name, **sizes), declared, changes, vary, tuple(flags))
+
+
+def _models(design: Design, trees: Collection[int]) -> tuple[Sequence[str], list[str]]:
+    """The chosen labels, and the options that choose them."""
     options = [
         label for label, model in lineup(design, usable(design)).items() if not trees or model.trees in trees
     ]
-    usual = list(saved.get("models") or design.spec.models)
-    own = [label for label in usual if label in options] or options[:1]
-    with st.sidebar:
-        if trees:
-            labels = [address.choice("Model", "model", options, own[0])]
-        else:
-            labels = address.choices("Models", "model", options, own, select_all=False)
-        flags += (
-            [*("--model", label) for label in labels] if labels != (usual[:1] if trees else usual) else []
-        )
-        declared = lineup(design, labels)
-        left_out = {aim for key in varied(declared) for aim in targets(declared, key)}
-        parameters = _parameters(declared, left_out)
-        with st.container(horizontal=True):
-            participants = None if trees else _participants(design)
-            seed = address.number("Seed", "seed", min(design.spec.seed, 2**53 - 1), 0, 2**53 - 1)
-    changed = {
-        key: value
-        for key, value, usual in (
-            ("participants", participants, design.spec.participants),
-            ("seed", seed, min(design.spec.seed, 2**53 - 1)),
-        )
-        if value not in (None, usual)
-    }
-    flags += [*(f"--{key}", str(value)) for key, value in changed.items()]
-    return Setup(name, catalogue.design(name, **changed), declared, parameters, tuple(flags))
+    usual = list(design.source.record.get("models") or design.spec.models)
+    default = [label for label in usual if label in options] or options[:1]
+    if trees:
+        labels, usual = [address.choice("Model", "model", options, default[0])], usual[:1]
+    else:
+        labels = address.choices("Models", "model", options, default, select_all=False)
+    return labels, [] if labels == usual else [*("--model", label) for label in labels]
 
 
-def _participants(design: Design) -> int:
-    size = sum(len(group.timeline) * group.stimuli.width for group in design.groups)
-    usual = design.spec.participants
-    default = usual if design.source.record else min(usual, max(4, QUICK // size))
-    return address.number(
-        "Participants",
-        "participants",
-        default,
-        1,
-        MOST_PARTICIPANTS,
-        help=f"In each condition. The file has {usual:,}.",
-    )
-
-
-def _parameters(models: Lineup, left_out: Collection[tuple[str, str]]) -> dict[str, Any]:
-    """The first model's first parameter is always in view."""
-    aims = [
-        (label, name)
-        for label, model in models.items()
-        for name in type(model).model_fields
-        if (label, name) not in left_out
-    ]
-    front = [aim for aim in aims if aim[1] == "alpha"][:2] if len(models) <= 2 else []
-    changed, places = (
-        {},
-        (
-            st.container(),
-            st.expander("Other parameters" if front else "Parameters") if len(aims) > len(front) else None,
-        ),
-    )
-    for label, name in aims:
-        given = getattr(models[label], name)
-        with places[(label, name) not in front] or st.container():
-            title = name if len(models) == 1 else f"{name} of {text.literal(label)}"
-            value = _parameter(
-                title.replace(name, name.replace("_", r"\_"), 1),
-                f"{label}.{name}",
-                given,
-                type(models[label]).model_fields[name],
+def _sizes(design: Design, counted: bool) -> dict[str, int]:
+    """The participants and seed, where they differ from the file's."""
+    usual = {"participants": design.spec.participants, "seed": min(design.spec.seed, LARGEST_SEED)}
+    chosen, columns = {}, st.columns(1 + counted)
+    if counted:
+        quick = max(4, QUICK // sum(len(group.timeline) * group.stimuli.width for group in design.groups))
+        default = usual["participants"] if design.source.record else min(usual["participants"], quick)
+        with columns[0]:
+            chosen["participants"] = address.number(
+                "Participants", "participants", default, 1, MOST_PARTICIPANTS
             )
-        if value != given:
-            changed[f"{label}.{name}"] = value
-    return changed
-
-
-def _parameter(label: str, key: str, given: Any, field: FieldInfo) -> Any:
-    if isinstance(given, bool):
-        return address.switch(label, key, given)
-    if get_origin(field.annotation) is Literal:
-        return address.choice(label, key, get_args(field.annotation), given, help=field.description)
-    if not isinstance(given, int | float):
-        return given  # it can be changed in the file
-    least, most = bounds(field)
-    value = address.parsed(key, type(given), given)
-    value = value if least <= value <= most else given
-    low, high = usual_range(field, given)
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    steps = {type(given)(float(f"{step}e{power}")) for power in powers for step in STEPS}
-    options = sorted(
-        {step for step in steps if low <= step <= high}
-        | {given, value}
-        | ({type(given)(0)} if least == 0 else set())
-    )
-    return address.choice(
-        label,
-        key,
-        options,
-        value,
-        draw=st.select_slider,
-        format_func="{:.3g}".format if isinstance(given, float) else str,
-        help=field.description,
-    )
-
-
-def bounds(field: FieldInfo) -> tuple[float, float]:
-    limits = {
-        name: getattr(rule, name) for rule in field.metadata for name in ("ge", "le") if hasattr(rule, name)
-    }
-    return limits.get("ge", -math.inf), limits.get("le", math.inf)
-
-
-def usual_range(field: FieldInfo, given: float) -> tuple[float, float]:
-    """For a slider or a sweep: the ends of the parameter's `examples`, or a factor of 10 each way."""
-    least, most = bounds(field)
-    low, high = field.examples or ((given or 1) / 10, (given or 1) * 10)
-    return max(low, least), min(high, most)
+        if default < usual["participants"]:
+            st.caption(
+                f"To answer quickly, this starts with {default:,} of the file's {usual['participants']:,} participants."
+            )
+    with columns[-1]:
+        chosen["seed"] = address.number("Seed", "seed", usual["seed"], 0, LARGEST_SEED)
+    return {key: value for key, value in chosen.items() if value != usual[key]}

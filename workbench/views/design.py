@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from workbench.authoring import TEMPLATE, without_modeline
+from workbench.design.design import Design
 from workbench.design.files import PASTED, bundled, read_text
 from workbench.errors import InputError
 from workbench.models.lineup import lineup
@@ -26,7 +27,7 @@ def page() -> None:
     names = [name for name in catalogue.names() if name != DRAFT and not catalogue.is_saved(name)]
     names += [BLANK, *(name for name in drafts if name not in [*names, BLANK])]
     current = address.parsed("experiment", str, controls.FIRST)
-    current = st.session_state.get("draft origin") if current == DRAFT else current
+    current = st.session_state.get("draft origin", BLANK) if current == DRAFT else current
     with st.sidebar:
         origin = address.choice("Start from", "from", names, current if current in names else controls.FIRST)
         _uploader(uploads, drafts)
@@ -44,18 +45,16 @@ def page() -> None:
         "The experiment", key=f"yaml {origin}", on_change=edited, height=380, label_visibility="collapsed"
     )
     verdict, buttons = st.container(), st.container(horizontal=True)
+    design: Design | None = None
     try:
-        design = catalogue.design(draft)
-        lineup(design)
+        read = catalogue.design(draft)
+        lineup(read)
     except InputError as error:
-        design = None
         with verdict:
             _mistake(str(error), draft.text)
     else:
-        verdict.success(
-            f"Valid: {design.spec.participants:,} participants in {len(design.groups)} condition(s).",
-            icon=":material/check:",
-        )
+        design, size = read, f"{read.spec.participants:,} participants in {len(read.groups)} condition(s)"
+        verdict.success(f"Valid: {size}.", icon=":material/check:")
     if buttons.button("Run", type="primary", icon=":material/play_arrow:", disabled=design is None):
         st.session_state.draft, st.session_state["draft origin"] = draft, origin
         address.write({"experiment": DRAFT}, forget="*")
@@ -100,7 +99,7 @@ def _uploader(uploads: dict[str, bytes], drafts: dict[str, Draft]) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(name, width="stretch")
             st.button(
-                "Remove", key=f"remove {name}", type="tertiary", on_click=uploads.pop, args=[name, None]
+                "Remove", key=f"remove {name}", type="tertiary", on_click=uploads.__delitem__, args=[name]
             )
 
 

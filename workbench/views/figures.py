@@ -5,8 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from workbench.charts.style import FORMATS, Chart, render
-from workbench.charts.sweeps import PICK
+from workbench.charts.style import FORMATS, PICK, Chart, render
 from workbench.results.spreadsheet import as_csv
 
 
@@ -31,7 +30,10 @@ def show(
     fixed = isinstance(getattr(chart, "width", 0), int)  # a facet has no width of its own either
     with st.container(gap=None, key=f"figure-{name}"):
         st.altair_chart(
-            chart, width="content" if fixed else "stretch", key=key, on_select=picked if on_pick else "ignore"
+            chart.configure_axisY(labelFlush=False),
+            width="content" if fixed else "stretch",
+            key=key,
+            on_select=picked if on_pick else "ignore",
         )
         export(name, table, command, chart)
 

@@ -1,5 +1,7 @@
 """Images: incremental learning of pictures."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -14,7 +16,7 @@ MOST_FILTERS = 128
 
 
 def page() -> None:
-    setup = controls.setup(controls.experiment(list(filter(catalogue.has_images, catalogue.names())), FIRST))
+    setup = controls.setup(controls.experiment(catalogue.has_images, FIRST))
     setup.heading()
     results, command = outcome.run(setup)
     names = [
@@ -70,10 +72,8 @@ def _filters(setup: controls.Setup) -> None:
         (setup.key, label, "filters"),
         lambda _: workbench.replay(setup.design, model=label, parameters=own).filters(),
     )[:MOST_FILTERS]
-    seed = ["--seed", setup.design.spec.seed]
-    command = controls.Setup(setup.name, setup.design, {label: setup.declared[label]}, own, ()).command(
-        "tree", "--model", label, *seed, "--filters", "--out", "filters.svg"
-    )
+    alone = replace(setup, declared={label: setup.declared[label]}, parameters=own, flags=("--model", label))
+    command = alone.command("tree", "--seed", setup.design.spec.seed, "--filters", "--out", "filters.svg")
     table = pd.DataFrame(filters.reshape(len(filters), -1)).add_prefix("pixel ")
     figures.show("filters", gallery(filters, range(1, len(filters) + 1)), table, command)
 

@@ -56,7 +56,7 @@ def result[T](slot: str, key: Hashable, work: Callable[[Progress], T]) -> T:
     job = jobs[slot] = jobs.get(slot) or Job(key, work)
     if job.stopped:
         st.info("The run was stopped.", icon=":material/stop_circle:")
-        st.button("Run again", on_click=lambda: jobs.pop(slot, None))
+        st.button("Run again", on_click=jobs.__delitem__, args=[slot])
         address.publish()
         st.stop()
     _watch(job)

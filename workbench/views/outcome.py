@@ -1,6 +1,8 @@
 """Getting a run's results, and the parts of a page that show them."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -32,24 +34,21 @@ def saved(setup: Setup) -> Results | None:
 def run(setup: Setup) -> tuple[Results, str]:
     """With the command that gives the same."""
     varied = setup.design.source.record.get("vary", {})
-    if not varied and (results := saved(setup)):
-        return results, setup.command("run", "--out", "results")
+    results = None if varied else saved(setup)
     # Of a saved sweep, one point is run.
-    pinned = {
-        key: getattr(setup.models[label], name)
-        for key in varied
-        for label, name in targets(setup.models, key)[:1]
-    }
-    options = {"models": list(setup.declared), "parameters": pinned | setup.parameters, "curves": True}
-    results = jobs.result(
-        "run", (setup.key, "run"), lambda progress: workbench.run(setup.design, progress=progress, **options)
-    )  # type: ignore[arg-type]
-    sets = [
-        *("--set", f"{key}={value}")
-        for key, value in pinned.items()
-        if f"{next(iter(setup.declared))}.{key}" not in setup.parameters or len(setup.declared) > 1
-    ]
-    return results, setup.command("run", *sets, *curves_flag(setup.design, results), "--out", "results")
+    aims = [*targets(setup.models, key) for key in varied]
+    pinned = {f"{label}.{name}": getattr(setup.models[label], name) for label, name in aims}
+    setup = replace(setup, parameters=pinned | setup.parameters)
+    if results is None:
+        options: dict[str, Any] = {
+            "models": list(setup.declared),
+            "parameters": setup.parameters,
+            "curves": True,
+        }
+        results = jobs.result(
+            "run", setup.key, lambda progress: workbench.run(setup.design, progress=progress, **options)
+        )
+    return results, setup.command("run", *curves_flag(setup.design, results), "--out", "results")
 
 
 def curves_flag(design: Design, results: Results) -> list[str]:
@@ -62,59 +61,48 @@ def means_of(results: Results, name: str) -> pd.DataFrame:
     return results.means[results.means.comparison == name].drop(columns=list(others))
 
 
-def pick_curve(results: Results) -> tuple[str, Comparison] | None:
-    """One of the comparisons over time; at first the one with the fewest lines."""
+def pick_curve(results: Results) -> str | None:
+    """Start the section on learning curves, if there are any. At first it shows the one with fewest lines."""
     sizes = results.means.comparison.value_counts()
     names = [name for name, spec in results.comparisons.items() if charts.time_column(spec) and name in sizes]
     if not names:
         return None
-    name = min(names, key=sizes.__getitem__)
-    if len(names) > 1:
-        name = address.choice("Curve", "curve", names, name, label_visibility="collapsed", width=320)
-    return name, results.comparisons[name]
+    text.section("Learning curves")
+    if len(names) == 1:
+        return names[0]
+    simplest = min(names, key=lambda name: sizes[name])
+    return address.choice("Curve", "curve", names, simplest, label_visibility="collapsed", width=320)
 
 
 def curves(results: Results, command: str) -> None:
-    if not any(map(charts.time_column, results.comparisons.values())):
-        return
-    text.section("Learning curves")
-    if picked := pick_curve(results):
-        name, spec = picked
-        means = means_of(results, name)
+    if name := pick_curve(results):
+        spec, means = results.comparisons[name], means_of(results, name)
         st.caption(curve_note(means, spec))
         figures.show("curves", charts.curves(means, spec), means, command)
 
 
 def curve_note(means: pd.DataFrame, spec: Comparison) -> str:
-    smoothed = "smooth" in means and means.smooth.notna().any()
-    model = (
-        "Lines are the model, smoothed; dots are its means."
-        if smoothed
-        else "Lines are the model, with 95% bands."
-    )
-    return model + " Open circles are people." * bool(
-        means.human.notna().any() and spec.scale == "same" and not spec.reverse
-    )
+    notes = ["Lines are the model, smoothed." if spec.smooth else "Lines are the model, with 95% bands."]
+    if means.human.notna().any() and spec.scale == "same" and not spec.reverse:
+        notes.append("Open circles are people.")
+    if means.n.nunique() > 1:
+        notes.append("Not every participant is at every point: those who meet a criterion leave the curve.")
+    return " ".join(notes)
 
 
 def effects(results: Results, command: str) -> None:
-    if table := results.effects.size and results.effects.assign(
-        verdict=results.effects.verdict.map(MARKS)
-    ).to_dict("list"):
-        text.section(
-            "Effects",
-            "A claim holds if the 95% interval of its difference clears the margin. One with several parts shows its weakest.",
-        )
-        columns = [
-            "effect",
-            *["model"] * (results.effects.model.nunique() > 1),
-            "verdict",
-            "difference",
-            "low",
-            "high",
-        ]
-        figures.table(pd.DataFrame(table)[columns])
-        figures.export("effects", results.effects, command, charts.effects(results.effects))
+    table = results.effects
+    if table.empty:
+        return
+    text.section(
+        "Effects",
+        "A claim holds if the 95% interval of its difference clears the margin. Of several parts, the weakest is shown.",
+    )
+    columns = ["effect", "model", "verdict", "difference", "low", "high"]
+    shown = table[columns] if table.model.nunique() > 1 else table[columns].drop(columns="model")
+    with st.container(gap=None):
+        figures.table(shown.assign(verdict=table.verdict.map(MARKS)))
+        figures.export("effects", table, command, charts.effects(table))
 
 
 def design(design: Design) -> None:

@@ -1,5 +1,6 @@
 """Step through: how one instance is learned, and how one prediction is made."""
 
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
@@ -10,18 +11,17 @@ from workbench.charts import trees
 from workbench.charts.folding import fold
 from workbench.charts.pictures import gallery
 from workbench.charts.style import WIDTH
+from workbench.cobweb.steps import OPERATORS
 from workbench.cobweb.taxonomy import Taxonomy
 from workbench.views import address, figures, jobs, person, text
 
+TOY = "shapes"
 ROWS = 12
 MOST_SHOWN = 10  # concepts of a path or a search that are brought into view
 MOST_NODES = 200
 MOST_ASKED = 16  # attributes that can be typed in
-STORY = {
-    "insert": "goes on to the best child",
+ENDINGS = {
     "create": "becomes a new leaf",
-    "merge": "goes on to a merger of the two best children",
-    "split": "waits while the best child gives way to its children",
     "join": "joins a leaf of identical instances",
     "fork": "reaches a different leaf, and a new concept is put above the two",
 }
@@ -30,16 +30,11 @@ STORY = {
 def page() -> None:
     chosen = person.choose(1)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        mode = address.choice(
-            "Step through",
-            "mode",
-            ["learning", "prediction"],
-            draw=st.segmented_control,
-            required=True,
-            format_func=str.capitalize,
-        )
+        mode = address.buttons("Step through", "mode", ["learning", "prediction"])
         last = len(chosen.replay.items)
         trial = chosen.trial("Trial" if mode == "learning" else "Learning trials so far", 1, min(last, 11))
+    if chosen.setup.name != TOY:
+        st.sidebar.caption(f"For teaching, the experiment `{TOY}` shows all four operators in eleven trials.")
     (_learning if mode == "learning" else _prediction)(chosen, trial)
 
 
@@ -63,17 +58,13 @@ def _learning(chosen: person.Person, trial: int) -> None:
     )
     values = ", ".join(f"{name} {value}" for name, value in list(replay.lesson(trial).items())[:MOST_ASKED])
     st.markdown(f"Item {text.literal(replay.items[trial - 1])}: {text.literal(values or 'nothing shown')}")
-    winners = [
-        f"**{action}**" + f" ×{len(run)}" * (len(run) > 1)
-        for (action, _), run in decisions.groupby(
-            ["action", (decisions.action != decisions.action.shift()).cumsum()], sort=False
-        )
-    ]
-    st.markdown(
-        f"{' → '.join(winners[:MOST_ASKED])}{' → …' * (len(winners) > MOST_ASKED)}. In the end the instance {STORY[decisions.action.iloc[-1]]}."
-    )
+    runs = [(action, len(list(run))) for action, run in groupby(decisions.action)]
+    winners = [f"**{action}**" if times == 1 else f"**{action}** ×{times}" for action, times in runs]
+    if len(winners) > MOST_SHOWN:
+        winners[MOST_SHOWN // 2 : -MOST_SHOWN // 2] = ["…"]
+    st.markdown(f"{' → '.join(winners)}. In the end the instance {ENDINGS[runs[-1][0]]}.")
     command = chosen.command("explain", "--trial", trial)
-    if decisions.action.isin(charts.OPERATORS).any():
+    if decisions.action.isin(OPERATORS).any():
         text.section("The four operators at each level")
         figures.show("operators", charts.utilities(decisions), decisions, command)
     paths = decisions.concept.tolist(), after.ids[after.path(after.leaves[-1])].tolist()

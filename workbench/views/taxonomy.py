@@ -20,18 +20,12 @@ def page() -> None:
     chosen = person.choose(1, 2)
     replay = chosen.replay
     trial = chosen.trial("Learning trials so far", 1, len(replay.items))
-    filters = (
-        replay.model.trees == 2
-        and address.choice(
-            "Tree",
-            "tree",
-            ["classification", "filters"],
-            draw=st.segmented_control,
-            required=True,
-            forget=person.OF_ONE_TREE,
+    filters = False
+    if replay.model.trees == 2:
+        filters = (
+            address.buttons("Tree", "tree", ["classification", "filters"], forget=person.OF_ONE_TREE)
+            == "filters"
         )
-        == "filters"
-    )
     taxonomy = jobs.result(
         "tree",
         (replay, trial, filters),

@@ -12,10 +12,15 @@ def literal(text: str) -> str:
     return f"{fence} {' '.join(text.splitlines())} {fence}"
 
 
+def escaped(name: str) -> str:
+    """Markdown for the name of a parameter or a column."""
+    return name.replace("_", r"\_") if re.fullmatch(r"\w+", name) else literal(name)
+
+
 def heading(title: str, below: str | None = None) -> None:
     note = f'<p style="opacity: .7; font-size: .875rem; margin: 0">{html.escape(below)}</p>' if below else ""
     st.html(
-        f'<h1 style="font-size: 1.6rem; font-weight: 600; margin: 0 0 .25rem">{html.escape(title)}</h1>{note}'
+        f'<h1 style="font-size: 1.45rem; line-height: 1.25; font-weight: 600; margin: 0 0 .3rem">{html.escape(title)}</h1>{note}'
     )
 
 
