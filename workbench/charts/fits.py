@@ -141,7 +141,7 @@ def curves(means: pd.DataFrame, spec: Comparison, panels: pd.Series | None = Non
         base.mark_line(strokeWidth=2, point=table.time.nunique() < 4).encode(y=y, tooltip=_tips()),
     ]
     if table.human.notna().any() and spec.scale == "same" and not spec.reverse:
-        dots = base.mark_point(size=36 if panels is None else 14, strokeWidth=1.2, filled=False)
+        dots = base.mark_point(size=36 if panels is None else 14, strokeWidth=1.2, filled=False, opacity=1)
         layers.append(dots.encode(y=alt.Y("human:Q", title=y["title"]), tooltip=_tips()))
     if panels is None:
         return alt.layer(*layers, data=table, height=320)

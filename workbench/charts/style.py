@@ -26,7 +26,7 @@ PALETTE = [
 BLUE, ORANGE, GREY = PALETTE[0], PALETTE[1], "#8C8C8C"
 VERDICTS = {"holds": BLUE, "undecided": "#B0B0B0", "fails": "#D55E00"}
 INK = "#7F8490"  # for text inside a plot, legible on both themes
-WIDTH = 800  # of a chart that can't stretch
+WIDTH = 820  # of a chart that can't stretch
 PICK = "pick"
 FORMATS = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 
@@ -49,7 +49,7 @@ def measure_title(measure: str) -> str:
 def colors(field: str, names: Iterable[Any], title: str | None = None, **legend: Any) -> alt.Color:
     """The legend is left out if there is only one name."""
     domain = list(dict.fromkeys(names))
-    shown = alt.Legend(title=title, orient="top", labelLimit=200, **legend)
+    shown = alt.Legend(title=title, orient="top", labelLimit=200, symbolOpacity=1, **legend)
     return alt.Color(
         f"{field}:N", scale=alt.Scale(domain=domain, range=PALETTE), legend=shown if len(domain) > 1 else None
     )

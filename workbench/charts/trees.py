@@ -13,7 +13,7 @@ from workbench.charts.folding import Node, fold
 from workbench.charts.pictures import data_url
 from workbench.charts.style import GREY, INK, PALETTE, WIDTH, Chart, colors, pick, render
 from workbench.cobweb.taxonomy import Taxonomy
-from workbench.errors import listing
+from workbench.errors import counted, listing
 
 LIT = "#D55E00"
 PICTURE = 30  # pixels
@@ -33,14 +33,15 @@ def pattern(taxonomy: Taxonomy, concept: int) -> str:
 
 def _label(taxonomy: Taxonomy, node: Node) -> str:
     if node.rest:
-        return f"{node.rest:,} more instance{'s' * (node.rest > 1)} ▸"
+        return f"{counted(node.rest, 'more instance')} ▸"
     if not node.tip:
         return ""
     text, count = pattern(taxonomy, node.concept), taxonomy.counts[node.concept]
     if taxonomy.children[node.concept]:
         return f"{text}  ({count:,}) ▸"
-    names = listing(taxonomy.members.get(node.concept, ()), 2)
-    return f"{text}  {f'[{names}]' * bool(names)}{f' ×{count:,}' * bool(count > 1)}"
+    if names := listing(taxonomy.members.get(node.concept, ()), 2):
+        text += f"  [{names}]"
+    return f"{text} ×{count:,}" if count > 1 else text
 
 
 def tree(

@@ -15,5 +15,7 @@ def app(
     browser: Annotated[bool, Option(help="Open it in a browser.")] = True,
 ) -> None:
     """Open the app, which only this computer can reach."""
-    options = [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * (not browser)
+    options = [] if browser else ["--server.headless=true"]
+    if port:
+        options.append(f"--server.port={port}")
     cli.main(["run", str(APP), *options], prog_name="streamlit")

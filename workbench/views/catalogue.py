@@ -68,8 +68,10 @@ def names() -> list[str]:
     for folder, files in _folders():
         paths = (folder / name for name in files if name.endswith((".yaml", ".yml")))
         own += [path.as_posix() for path in paths if _is_experiment(path)]
-        saved += [(folder / RECORD).as_posix()] * (RECORD in files)
-    return [*bundled(), *own, *saved, *[DRAFT] * ("draft" in st.session_state)]
+        if RECORD in files:
+            saved.append((folder / RECORD).as_posix())
+    draft = [DRAFT] if "draft" in st.session_state else []
+    return [*bundled(), *own, *saved, *draft]
 
 
 def is_saved(name: str) -> bool:

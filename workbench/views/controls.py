@@ -37,9 +37,14 @@ class Setup:
         """All that results depend on."""
         return self.design, tuple(self.declared), str(self.parameters), str(self.vary)
 
-    def command(self, verb: str, *more: object) -> str:
+    @property
+    def argument(self) -> str:
+        """The experiment, as a command takes it."""
         name = PASTED if self.name == catalogue.DRAFT else self.name
-        words = ["workbench", verb, f"./{name}" if name.startswith("-") else name, *self.flags]
+        return f"./{name}" if name.startswith("-") else name
+
+    def command(self, verb: str, *more: object) -> str:
+        words = ["workbench", verb, self.argument, *self.flags]
         for key, value in self.parameters.items():
             words += ["--set", f"{key if len(self.declared) > 1 else key.rpartition('.')[2]}={value}"]
         return shlex.join([*words, *map(str, more)])

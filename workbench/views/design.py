@@ -68,7 +68,7 @@ def page() -> None:
         )
     if design:
         text.section("Preview", f"Once downloaded, `workbench check {PASTED}` shows the same.")
-        outcome.design(design)
+        outcome.design(design, f"workbench check {PASTED}")
 
 
 def _original(name: str) -> Draft:

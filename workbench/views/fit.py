@@ -1,11 +1,13 @@
 """Fit: the models beside people."""
 
 import math
+import shlex
 
 import pandas as pd
 import streamlit as st
 
 from workbench.charts import fits as charts
+from workbench.errors import counted
 from workbench.results.results import Results
 from workbench.views import address, controls, figures, outcome, text
 
@@ -54,7 +56,7 @@ def page() -> None:
         )
         figures.export("fits", results.fits, command)
     text.section("The design")
-    outcome.design(setup.design)
+    outcome.design(setup.design, shlex.join(["workbench", "check", setup.argument]))
 
 
 def _comparison(results: Results, name: str, command: str) -> None:
@@ -77,17 +79,17 @@ def _comparison(results: Results, name: str, command: str) -> None:
 
 def _numbers(fits: pd.DataFrame) -> None:
     for fit in fits.to_dict("records"):
-        label = "Spearman's ρ" + f" of {text.literal(fit['model'])}" * (len(fits) > 1)
+        label = f"Spearman's ρ of {text.literal(fit['model'])}" if len(fits) > 1 else "Spearman's ρ"
         if math.isnan(fit["spearman"]):
             st.metric(label, None, border=True)
             st.caption(f"{fit['note'].capitalize()}.")
             continue
-        interval = f"95% interval {fit['spearman_low']:.3f} to {fit['spearman_high']:.3f}, " * (
-            not math.isnan(fit["spearman_low"])
-        )
+        note = counted(fit["n"], "cell")
+        if not math.isnan(fit["spearman_low"]):
+            note = f"95% interval {fit['spearman_low']:.3f} to {fit['spearman_high']:.3f}, {note}"
         with st.container(border=True, gap=None):
             st.metric(label, f"{fit['spearman']:.3f}")
-            st.caption(f"{interval}{fit['n']} cells")
+            st.caption(note)
     fit = fits.iloc[0]
     shown = [
         name

@@ -52,7 +52,7 @@ def run(setup: Setup) -> tuple[Results, str]:
 
 
 def curves_flag(design: Design, results: Results) -> list[str]:
-    return ["--curves"] * (len(results.comparisons) > len(design.comparisons))
+    return ["--curves"] if len(results.comparisons) > len(design.comparisons) else []
 
 
 def means_of(results: Results, name: str) -> pd.DataFrame:
@@ -105,7 +105,7 @@ def effects(results: Results, command: str) -> None:
         figures.export("effects", table, command, charts.effects(table))
 
 
-def design(design: Design) -> None:
+def design(design: Design, command: str) -> None:
     """The stimuli and phases of one condition, and one participant's trials."""
     groups = {group.name: group for group in design.groups}
     group = (
@@ -121,8 +121,13 @@ def design(design: Design) -> None:
                 gallery(scaled(group.stimuli.numbers[rows][:32]), group.stimuli.ids[rows][:32]),
                 width="content",
             )
-        figures.table(overview.items(group)[:MOST_ITEMS])
+        _preview("stimuli", overview.items(group), command)
     with phases:
-        figures.table(overview.phases(group, design.spec.seed))
+        _preview("phases", overview.phases(group, design.spec.seed), command)
     with trials:
-        figures.table(overview.trials(group, design.spec.seed, MOST_ITEMS))
+        _preview("trials", overview.trials(group, design.spec.seed, MOST_ITEMS), command)
+
+
+def _preview(name: str, table: pd.DataFrame, command: str) -> None:
+    figures.table(table[:MOST_ITEMS])
+    figures.export(name, table, command)

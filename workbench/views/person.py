@@ -51,4 +51,5 @@ def choose(*trees: int) -> Person:
     )
     if not replay.items:
         raise InputError("this participant learns nothing: the schedule has only tests")
-    return Person(setup, replay, ("--participant", number, *("--condition", condition) * bool(condition)))
+    flags = ("--participant", number)
+    return Person(setup, replay, (*flags, "--condition", condition) if condition else flags)

@@ -1,6 +1,6 @@
 """Step through: how one instance is learned, and how one prediction is made."""
 
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import pandas as pd
@@ -20,6 +20,7 @@ ROWS = 12
 MOST_SHOWN = 10  # concepts of a path or a search that are brought into view
 MOST_NODES = 200
 MOST_ASKED = 16  # attributes that can be typed in
+BLANK: dict[str, Any] = {"placeholder": "not shown", "width": 150}
 ENDINGS = {
     "create": "becomes a new leaf",
     "join": "joins a leaf of identical instances",
@@ -102,7 +103,7 @@ def _query(chosen: person.Person, trial: int, attribute: str) -> dict[str, Any]:
             gallery(replay.task.images(replay.query({"item": item})), [item], side=64), width="content"
         )
         return {"item": item}
-    start = dict([(name, value) for name, value in replay.lesson(trial).items() if name != attribute][:1])
+    start = dict(islice((pair for pair in replay.lesson(trial).items() if pair[0] != attribute), 1))
     query: dict[str, Any] = {}
     row = st.container(horizontal=True)
     others = [
@@ -110,21 +111,21 @@ def _query(chosen: person.Person, trial: int, attribute: str) -> dict[str, Any]:
         *(name for name, values in replay.task.attributes.items() if values and name != attribute),
     ][:MOST_ASKED]
     for name in others:
+        label, key, values = text.literal(name), f"given.{name}", replay.task.attributes.get(name)
         with row:
-            if (values := replay.task.attributes.get(name)) is None:
-                query[name] = address.optional_number(
-                    text.literal(name), f"given.{name}", start.get(name), placeholder="not shown", width=150
-                )
+            if values is None:
+                query[name] = address.optional_number(label, key, start.get(name), **BLANK)
             else:
-                query[name] = address.optional_choice(
-                    text.literal(name),
-                    f"given.{name}",
-                    values,
-                    start.get(name),
-                    placeholder="not shown",
-                    width=150,
-                )
+                query[name] = address.optional_choice(label, key, values, start.get(name), **BLANK)
     return {name: value for name, value in query.items() if value is not None}
+
+
+def _max_nodes(own: int, trial: int) -> int:
+    """The slider ends where it would expand the whole tree, which has under two concepts an instance."""
+    most = min(2 * trial, max(own, MOST_NODES))
+    usual = min(own, most)
+    chosen = address.number(r"max\_nodes", "nodes", usual, 1, most, draw=st.slider)
+    return own if chosen == usual else chosen
 
 
 def _prediction(chosen: person.Person, trial: int) -> None:
@@ -136,22 +137,16 @@ def _prediction(chosen: person.Person, trial: int) -> None:
     with st.container(horizontal=True, gap="large"):
         attribute = address.choice("Predict", "ask", askable, askable[-1], width=200)
         own = getattr(replay.model, "max_nodes", None)
-        max_nodes = own and address.number(
-            r"max\_nodes", "nodes", own, 1, max(own, MOST_NODES), draw=st.slider
-        )
+        max_nodes = own and _max_nodes(own, trial)
     query = _query(chosen, trial, attribute)
     key = replay, trial, attribute, max_nodes, tuple(query.items())
     search, taxonomy = jobs.result(
         "search", key, lambda _: (replay.search(query, attribute, trial, max_nodes), replay.taxonomy(trial))
     )
-    flags = [*("--given", f"{name}={value}") for name, value in query.items()] + [
-        "--max-nodes",
-        max_nodes,
-    ] * (max_nodes != own)
-    command, table = (
-        chosen.command("explain", "--trial", trial, "--ask", attribute, *flags),
-        search.to_frame(),
-    )
+    flags = [*("--given", f"{name}={value}") for name, value in query.items()]
+    if max_nodes != own:
+        flags += ["--max-nodes", str(max_nodes)]
+    command, table = chosen.command("explain", "--trial", trial, "--ask", attribute, *flags), search.to_frame()
     left, right = st.columns(2, gap="large")
     with left:
         text.section(

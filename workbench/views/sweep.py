@@ -115,9 +115,9 @@ def _slice(table: pd.DataFrame, columns: list[str], where: str) -> pd.DataFrame:
     for column in columns:
         if len(levels := table[column].drop_duplicates().tolist()) > 1:
             label, key = f"For {text.escaped(column)}", f"{where}.{column}"
-            table = table[
-                table[column] == address.choice(label, key, levels, format_func=parameters.short, width=320)
-            ]
+            first = levels[0] if column == "model" else levels[len(levels) // 2]
+            level = address.choice(label, key, levels, first, format_func=parameters.short, width=320)
+            table = table[table[column] == level]
     return table
 
 

@@ -9,29 +9,31 @@ from workbench.charts.folding import fold
 from workbench.charts.pictures import gallery
 from workbench.charts.style import WIDTH
 from workbench.cobweb.taxonomy import Taxonomy
+from workbench.errors import counted
 from workbench.views import address, figures, jobs, person
 
+TREES = ["classification", "filters"]
 ROWS = 18
 MOST_FOUND = 6  # leaves of an item that are brought into view
 MOST_LISTED = 5000
+HINT = "Click a concept to inspect it, or ▸ to open a branch. A dashed edge passes through a folded chain."
 
 
 def page() -> None:
     chosen = person.choose(1, 2)
     replay = chosen.replay
     trial = chosen.trial("Learning trials so far", 1, len(replay.items))
-    filters = False
+    shown = TREES[0]
     if replay.model.trees == 2:
-        filters = (
-            address.buttons("Tree", "tree", ["classification", "filters"], forget=person.OF_ONE_TREE)
-            == "filters"
-        )
+        shown = address.buttons("Tree", "tree", TREES, forget=person.OF_ONE_TREE)
+    filters = shown == "filters"
     taxonomy = jobs.result(
         "tree",
         (replay, trial, filters),
         lambda _: replay.filter_taxonomy(trial) if filters else replay.taxonomy(trial),
     )
-    browse(taxonomy, chosen.command("tree", "--trial", trial, *["--filters"] * filters, "--out", "tree.svg"))
+    flags = ["--filters"] if filters else []
+    browse(taxonomy, chosen.command("tree", "--trial", trial, *flags, "--out", "tree.svg"))
 
 
 def _concepts(taxonomy: Taxonomy, key: str) -> list[int]:
@@ -65,16 +67,13 @@ def browse(taxonomy: Taxonomy, command: str) -> None:
     def clicked(row: int) -> None:
         node = nodes[row]
         folded = node.rest or (node.tip and taxonomy.children[node.concept])
-        ids = taxonomy.ids[[*opened, *[node.concept] * bool(folded)]].tolist()
+        ids = taxonomy.ids[[*opened, node.concept] if folded else opened].tolist()
         address.write({"concept": taxonomy.ids[node.concept], "open": ids or None})
 
-    size = f"{len(taxonomy):,} concepts, {taxonomy.concepts.depth.max():,} deep."
-    where = f" The item is in {len(found):,} leaves, of which {MOST_FOUND} are shown." * (
-        len(found) > MOST_FOUND
-    )
-    st.caption(
-        f"{size}{where} Click a concept to inspect it, or ▸ to open a branch. A dashed edge passes through a folded chain."
-    )
+    notes = [f"{len(taxonomy):,} concepts, {taxonomy.concepts.depth.max():,} deep."]
+    if len(found) > MOST_FOUND:
+        notes.append(f"The item is in {len(found):,} leaves, of which {MOST_FOUND} are shown.")
+    st.caption(" ".join([*notes, HINT]))
     drawing, panel = st.columns([2, 1])
     with drawing:
         chart = trees.tree(
@@ -98,10 +97,9 @@ def browse(taxonomy: Taxonomy, command: str) -> None:
 
 def _concept(taxonomy: Taxonomy, concept: int) -> None:
     row = taxonomy.concepts.iloc[concept]
-    st.markdown(f"**Concept #{row['id']}**{' (the root)' * (concept == 0)}")
-    st.caption(
-        f"{row['count']:,} instance{'s' * int(row['count'] > 1)}, depth {row['depth']}{', basic level' * bool(row['basic'])}"
-    )
+    st.markdown(f"**Concept #{row['id']}**{'' if concept else ' (the root)'}")
+    level = ", basic level" if row["basic"] else ""
+    st.caption(f"{counted(row['count'], 'instance')}, depth {row['depth']}{level}")
     if taxonomy.pictures is not None:
         st.altair_chart(gallery([taxonomy.pictures[concept]], ["mean image"], side=112), width="content")
     if len(distributions := taxonomy.distributions(concept)):
