@@ -8,6 +8,7 @@ from typing import Any
 from workbench.design import schema
 from workbench.design.design import Design
 from workbench.design.files import read_text
+from workbench.design.workbook import WORKBOOKS
 from workbench.errors import InputError
 from workbench.models import MODELS
 from workbench.storage import write_whole
@@ -40,8 +41,9 @@ def new(name: Path, original: str | None = None) -> list[Path]:
         raise InputError(f"{original}: start from a YAML file or a bundled name, not from a saved run")
     folder, copies = path.with_name(f"{path.stem}_files"), dict[Path, Path]()
     for file in dict.fromkeys(source.used.values()):
-        clash = any(copy.name == file.name for copy in copies.values())
-        copies[file] = folder / (f"{len(copies)}_{file.name}" if clash else file.name)
+        own = f"{file.stem}.csv" if file.suffix.lower() in WORKBOOKS else file.name
+        clash = any(copy.name == own for copy in copies.values())
+        copies[file] = folder / (f"{len(copies)}_{own}" if clash else own)
     texts = {}
     for file, copy in ({source.path: path} | copies).items():
         text = without_modeline(read_text(file))

@@ -13,6 +13,10 @@ def listing(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def unknown(what: str, name: object, known: Iterable[object]) -> str:
     """Say that `name` is not one of `known`, and give the nearest spelling or else the choice."""
     spellings = {str(option).casefold(): str(option) for option in known}

@@ -1,4 +1,3 @@
-import os
 import socket
 import sys
 from pathlib import Path
@@ -13,9 +12,7 @@ from playwright.sync_api import expect
 
 import workbench
 
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("CI"), reason="the browser tests need Chromium or Chrome on the PATH"
-)
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the browser tests need Chromium or Chrome on the PATH")
 expect.set_options(timeout=120_000)
 
 WORKBENCH = [sys.executable, "-m", "workbench", "app", "--no-browser", "--port={port}"]

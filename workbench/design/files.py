@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.design.document import Document, parse_yaml
+from workbench.design.workbook import OTHER_WORKBOOKS, WORKBOOKS, sheet_as_csv
 from workbench.errors import InputError, unknown
 from workbench.validation import Mistake
 
@@ -30,6 +31,7 @@ def bundled(folder: Path = SIMULATIONS) -> dict[str, Path]:
 
 
 def read_text(path: Path) -> str:
+    """Of a workbook, its sheet as CSV."""
     try:
         with path.open("rb") as file:
             return _decoded(file.read(MOST_BYTES + 1), path)
@@ -40,6 +42,10 @@ def read_text(path: Path) -> str:
 def _decoded(content: bytes, path: Path) -> str:
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: larger than {MOST_BYTES // 2**20} MB, which is the limit")
+    if path.suffix.lower() in WORKBOOKS:
+        return sheet_as_csv(content, path)
+    if path.suffix.lower() in OTHER_WORKBOOKS:
+        raise InputError(f"{path}: this kind of workbook can't be read; save it as .xlsx or CSV")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -108,7 +114,7 @@ class Source:
         )
         path = folder / name if (folder / name).is_file() else shipped.get(name)
         if path is None:
-            kind = ("*.yaml", "*.yml") if stimuli else ("*.csv", "*.tsv")
+            kind = ("*.yaml", "*.yml") if stimuli else ("*.csv", "*.tsv", "*.xlsx")
             nearby = [str(Path(name).parent / p.name) for k in kind for p in (folder / name).parent.glob(k)]
             raise Mistake(
                 unknown(
@@ -128,6 +134,9 @@ class Source:
         if not (folder / name).exists():
             nearby = [str(Path(name).parent / path.name) for path in (folder / name).parent.glob("[!.]*")]
             raise Mistake(unknown("images", name, [MNIST, *nearby]))
+        if self.uploads is not None:  # a link inside the folder could lead out of reach
+            for inner in (*(folder / name).glob("*"), *(folder / name).glob("*/*")):
+                self.check_reach(inner)
         self.linked[folder, name] = (folder / name).resolve()
         return self.linked[folder, name]
 

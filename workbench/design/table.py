@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from workbench.design.document import Document, Entries, Keys
 from workbench.errors import InputError, unknown
 
+SEPARATORS = ",;\t"
 MOST_TITLE_ROWS = 50
-NO_NUMBER = ("NA", "NaN", "#N/A")  # as R, MATLAB and Excel write it
+NO_NUMBER = ("NA", "NaN", "nan", "#N/A")  # as R, MATLAB, NumPy and Excel write it
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 
 type Row = tuple[int, list[str]]
@@ -21,7 +22,8 @@ def parse_table(text: str, name: str, required: str = "", expected: Iterable[str
     """A list of rows, each mapping the header's names to the cells that are not empty.
 
     The header is the first row that names the column `required`, which also shows the separator. Its names
-    are matched to the `expected` ones whatever their case. With none required, it is the first row.
+    are matched to the `expected` ones whatever their case. With none required, it is the first row below
+    any title.
     """
     separator, start, header = _header(text, name, required)
     spellings = {column.casefold(): column for column in (*expected, required)}
@@ -50,20 +52,41 @@ def parse_table(text: str, name: str, required: str = "", expected: Iterable[str
 
 
 def _header(text: str, name: str, required: str) -> tuple[str, int, list[str]]:
-    tops = [
-        (separator, line, cells)
-        for separator in ",;\t"
-        for line, cells in itertools.islice(
-            _rows(text, name, separator, strict=False), MOST_TITLE_ROWS if required else 1
-        )
-    ]
-    if not tops:
+    tops = {
+        separator: list(itertools.islice(_rows(text, name, separator, strict=False), MOST_TITLE_ROWS))
+        for separator in SEPARATORS
+    }
+    if not all(tops.values()):
         raise InputError(f"{name}, line 1: the file is empty")
-    headers = [top for top in tops if not required or required.casefold() in map(str.casefold, top[2])]
-    widest = max(headers or tops, key=lambda top: sum(map(bool, top[2])))
-    if not headers:
-        raise InputError(f"{name}, line {widest[1]}: {unknown('column', required, filter(None, widest[2]))}")
-    return widest
+    named = [
+        (separator, line, cells)
+        for separator, rows in tops.items()
+        for line, cells in rows
+        if required and required.casefold() in map(str.casefold, cells)
+    ]
+    if named:
+        return max(named, key=lambda header: sum(map(bool, header[2])))
+    tables = {separator: _below_title(rows) for separator, rows in tops.items()}
+    separator = max(tables, key=lambda separator: _evenness(tables[separator]))
+    line, cells = tables[separator][0]
+    if required:
+        raise InputError(f"{name}, line {line}: {unknown('column', required, filter(None, cells))}")
+    return separator, line, cells
+
+
+def _below_title(rows: list[Row]) -> list[Row]:
+    """A title fills only its first cell. What follows it must be able to be a header: words, not numbers."""
+    table = list(itertools.dropwhile(lambda row: not any(row[1][1:]), rows))
+    is_header = (
+        len(table) > 1 and not NUMBER.fullmatch(table[0][1][0]) and len(table[0][1]) == len(table[1][1])
+    )
+    return table if is_header else rows
+
+
+def _evenness(rows: list[Row]) -> tuple[int, int]:
+    """The right separator divides the header, and divides the most rows into as many cells."""
+    width = len(rows[0][1])
+    return sum(len(cells) == width > 1 for _, cells in rows), width
 
 
 def _rows(text: str, name: str, separator: str, strict: bool = True) -> Iterator[Row]:

@@ -11,13 +11,13 @@ import streamlit as st
 from workbench.authoring import TEMPLATE, without_modeline
 from workbench.design.design import Design
 from workbench.design.files import PASTED, bundled, read_text
-from workbench.errors import InputError
+from workbench.errors import InputError, counted
 from workbench.models.lineup import lineup
 from workbench.views import address, catalogue, controls, outcome, page_file, text
 from workbench.views.catalogue import DRAFT, Draft
 
 BLANK = "(a simple template)"
-KINDS = ["yaml", "yml", "csv", "tsv", "txt"]
+KINDS = ["yaml", "yml", "csv", "tsv", "txt", "xlsx"]
 
 
 def page() -> None:
@@ -53,7 +53,10 @@ def page() -> None:
         with verdict:
             _mistake(str(error), draft.text)
     else:
-        design, size = read, f"{read.spec.participants:,} participants in {len(read.groups)} condition(s)"
+        design, size = (
+            read,
+            f"{counted(read.spec.participants, 'participant')} in {counted(len(read.groups), 'condition')}",
+        )
         verdict.success(f"Valid: {size}.", icon=":material/check:")
     if buttons.button("Run", type="primary", icon=":material/play_arrow:", disabled=design is None):
         st.session_state.draft, st.session_state["draft origin"] = draft, origin

@@ -13,6 +13,7 @@ from workbench.charts.pictures import gallery
 from workbench.charts.style import WIDTH
 from workbench.cobweb.steps import OPERATORS
 from workbench.cobweb.taxonomy import Taxonomy
+from workbench.errors import counted
 from workbench.views import address, figures, jobs, person, text
 
 TOY = "shapes"
@@ -146,12 +147,15 @@ def _prediction(chosen: person.Person, trial: int) -> None:
     flags = [*("--given", f"{name}={value}") for name, value in query.items()]
     if max_nodes != own:
         flags += ["--max-nodes", str(max_nodes)]
-    command, table = chosen.command("explain", "--trial", trial, "--ask", attribute, *flags), search.to_frame()
+    command, table = (
+        chosen.command("explain", "--trial", trial, "--ask", attribute, *flags),
+        search.to_frame(),
+    )
     left, right = st.columns(2, gap="large")
     with left:
         text.section(
             "The search",
-            f"It expands {len(search.found):,} concept(s). A bar's colours are that concept's own prediction.",
+            f"It expands {counted(len(search.found), 'concept')}. A bar's colours are that concept's own prediction.",
         )
         figures.show("search", charts.weights(search.found, search.p), table, command)
     with right:
