@@ -22,6 +22,9 @@ def json_schema(stimuli: bool = False) -> dict[str, Any]:
     if not stimuli:
         parameters = {name: model.model_json_schema() for name, model in MODELS.items()}
         for name, own in parameters.items():
+            for prefix, field in {**MODELS[name].by_feature, **MODELS[name].by_category}.items():
+                number = {"type": "number", "description": field.description}
+                own.setdefault("patternProperties", {})[f"^{prefix}_"] = number
             own["properties"]["model"] = {
                 "const": name,
                 "description": "the model that a label of your own stands for",

@@ -95,7 +95,7 @@ def test_the_response_rule_agrees_with_its_twin(sample):
         np.array([True, False, True, True]),
     )
     p, chosen = np.zeros((300, 4)), np.zeros(300, np.int32)
-    respond(raw, allowed, np.arange(4), sample, luck, p, chosen)
+    respond(raw, allowed, np.arange(4), sample, 1.0, 0.0, luck, p, chosen)
     for row, u, own, choice in zip(raw * allowed, luck, p, chosen, strict=True):
         expected = row / row.sum() if row.any() else allowed / 3
         tickets = expected if sample else expected == expected.max()

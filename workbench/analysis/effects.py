@@ -1,5 +1,6 @@
 """Verdicts on ordinal claims."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,32 @@ from workbench.design.cells import Cells
 from workbench.design.questions import Effect, Side
 
 VERDICTS = ("fails", "undecided", "holds")
+UNTESTABLE = "untestable"
+
+type Obstacle = Callable[[str, Cells], str | None]  # why a model has no values for some cells
 
 
-def judge(effect: Effect, scores: Scores, labels: list[str]) -> list[dict[str, Any]]:
+def judge(effect: Effect, scores: Scores, labels: list[str], obstacle: Obstacle) -> list[dict[str, Any]]:
     """A row for each model; or one row if every side names its models; or none if those were not run."""
     named = [cells.models for cells in effect.cells if cells.models]
     if not {*models for models in named} <= set(labels):
         return []
     if len(named) == len(effect.cells):
-        return [{"model": " + ".join(named[0]), "effect": effect.name} | _weakest(effect, scores, "")]
-    return [{"model": label, "effect": effect.name} | _weakest(effect, scores, label) for label in labels]
+        return [
+            {"model": " + ".join(named[0]), "effect": effect.name} | _weakest(effect, scores, "", obstacle)
+        ]
+    return [
+        {"model": label, "effect": effect.name} | _weakest(effect, scores, label, obstacle)
+        for label in labels
+    ]
 
 
-def _weakest(effect: Effect, scores: Scores, label: str) -> dict[str, Any]:
+def _weakest(effect: Effect, scores: Scores, label: str, obstacle: Obstacle) -> dict[str, Any]:
+    for needed in effect.cells:
+        for model in needed.models or [label]:
+            if reason := obstacle(model, needed):
+                return {"n": 0, "verdict": UNTESTABLE, "note": reason}
+
     def sample(side: Side) -> Sample | float:
         cells = side.value
         return scores.of(cells, cells.models or [label]) if isinstance(cells, Cells) else cells

@@ -9,6 +9,7 @@ from workbench.design.cells import Cells
 from workbench.design.conditions import Group
 from workbench.design.design import Design
 from workbench.jit import kernel
+from workbench.models.limits import declined_in
 from workbench.simulate.responses import SILENT, Responses
 
 type Matrix = NDArray[np.float64]  # (participants, cells); NaN where a participant has no response in a cell
@@ -40,6 +41,9 @@ def score(responses: Responses, wanted: list[Cells]) -> dict[Cells, Matrix]:
     matrices = {}
     for cells in wanted:
         if responses.group not in cells.groups or responses.model not in (cells.models or [responses.model]):
+            continue
+        if declined_in(cells, responses.group, responses.declined):  # a mean of the rest would mislead
+            matrices[cells] = np.full((len(responses.participants), len(cells)), np.nan)
             continue
         if cells.measure not in measures:
             measures[cells.measure] = np.ascontiguousarray(responses.measure(cells.measure))

@@ -10,7 +10,10 @@ from workbench.analysis.effects import judge
 from workbench.analysis.fits import Fitter
 from workbench.analysis.scores import Scores
 from workbench.analysis.smoothing import smoothed
+from workbench.design.cells import Cells
 from workbench.design.design import Design
+from workbench.models.limits import obstacle
+from workbench.models.lineup import lineup
 
 
 class Summary:
@@ -22,6 +25,11 @@ class Summary:
         self._rows: dict[str, list[dict[str, Any]]] = {"means": [], "fits": [], "effects": []}
 
     def add(self, scores: Scores, labels: list[str], point: Mapping[str, Any]) -> None:
+        models = lineup(self._design, labels)
+
+        def why_not(label: str, cells: Cells) -> str | None:
+            return obstacle(models[label], cells)
+
         for label in labels:
             for comparison in self._design.comparisons:
                 cells, about = comparison.cells, {**point, "model": label, "comparison": comparison.name}
@@ -38,12 +46,15 @@ class Summary:
                     columns |= intervals.bootstrap(sample, estimate, self._design.spec.seed)._asdict()
                 if comparison.spec.smooth:
                     columns["smooth"] = smoothed(cells, estimate.mean, comparison.spec.smooth)
+                about["note"] = why_not(label, cells)
                 self._rows["means"].append(about | columns)
-                if comparison in self._fitters:
+                if about["note"] and comparison in self._fitters:
+                    self._rows["fits"].append(about | {"n": 0, "left_out": 0})
+                elif comparison in self._fitters:
                     with self._design.source.document.located("comparisons", comparison.name):
                         self._rows["fits"].append(about | self._fitters[comparison].fit(sample, estimate))
         for effect in self._design.effects:
-            self._rows["effects"] += [{**point, **row} for row in judge(effect, scores, labels)]
+            self._rows["effects"] += [{**point, **row} for row in judge(effect, scores, labels, why_not)]
 
     def tables(self, varied: list[str]) -> dict[str, pd.DataFrame]:
         levels = self._design.columns.levels
@@ -77,6 +88,9 @@ class Summary:
                 "n": "int64",
             },
         }
+        for name in "means", "effects":
+            if any(row.get("note") for row in self._rows[name]):
+                types[name]["note"] = "str"
         rows = self._rows | {"means": [*_cell_rows(entry) for entry in self._rows["means"]]}
         return {
             name: pd.DataFrame(rows[name], columns=["model", *varied, *columns]).astype(

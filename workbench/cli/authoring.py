@@ -15,6 +15,7 @@ lazy from workbench.design.files import Source, bundled
 lazy from workbench.models import MODELS
 lazy from workbench.models.lineup import check as check_models
 lazy from workbench.models.lineup import lineup
+lazy from workbench.models.protocol import Model, tailored
 
 MOST_ITEMS = 64  # that `check` lists
 
@@ -24,12 +25,15 @@ def catalogue() -> None:
     titles = {name: Source.of(name).document.data["title"] for name in bundled()}
     show("Experiments", ["name", "title"], titles.items())
     for name, model in MODELS.items():
-        rows = [[key, field.default, field.description] for key, field in model.model_fields.items()]
+        fields = tailored(model, ("FEATURE",), (), ("CATEGORY",)).model_fields
+        rows = [[key, f.default, f.description] for key, f in fields.items() if key not in Model.model_fields]
         show(
             f"Model {name}: {(model.__doc__ or '').splitlines()[0]}",
             ["parameter", "default", "meaning"],
             rows,
         )
+    rows = [[key, field.default, field.description] for key, field in Model.model_fields.items()]
+    show("Every model's response rule", ["parameter", "default", "meaning"], rows)
 
 
 def new(

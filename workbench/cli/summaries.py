@@ -26,6 +26,7 @@ def print_results(results: Results, all_means: bool) -> None:
         fixed = {
             k: v for k, v in experiment["models"][label].items() if not {k, f"{label}.{k}"} & set(varied)
         }
+        fixed = {k: v for k, v in fixed.items() if (k, v) not in (("gamma", 1), ("lapse", 0))}
         say(f"{label}: {', '.join(f'{k} {v}' for k, v in fixed.items() if (k, v) != ('model', label))}")
     keys = ["model"] * (len(record["models"]) > 1) + varied
     _means(results, keys, all_means)
@@ -77,7 +78,20 @@ def _means(results: Results, keys: list[str], everything: bool) -> None:
                 for r in table.to_dict("records")
             ]
             people = f"people ({spec.get('column', spec['measure'])})"
-            show(f"Means: {name}", [*by, "n", spec["measure"], "interval", people], rows)
+            show(
+                f"Means: {name}",
+                [*by, "n", spec["measure"], "interval", people],
+                rows,
+                "\n".join(_reasons(table, keys)),
+            )
+
+
+def _reasons(table: pd.DataFrame, keys: list[str]) -> list[str]:
+    """Why a model has no values."""
+    rows = table.dropna(subset="note").to_dict("records") if "note" in table else []
+    return list(
+        dict.fromkeys(f"{', '.join(map(str, _keys(r, keys))) or 'Empty'}: {r['note']}." for r in rows)
+    )
 
 
 def _fits(fits: pd.DataFrame, keys: list[str]) -> None:
@@ -108,7 +122,8 @@ def _effects(effects: pd.DataFrame, keys: list[str], participants: int) -> None:
         for r in effects.to_dict("records")
     ]
     weak = effects[effects.verdict != "holds"] if not keys else effects[:0]
-    notes = [f"{row.effect}: weakest at {row.weakest}." for row in weak.itertuples()]
+    notes = [f"{row.effect}: weakest at {row.weakest}." for row in weak.dropna(subset="weakest").itertuples()]
+    notes += _reasons(effects, ["effect", *keys])
     for row in effects[effects.n.between(1, participants - 1)].itertuples():
         notes.append(f"{row.effect}: a side rests on only {row.n:,} participant(s).")
     note = "\n".join(dict.fromkeys(notes))

@@ -114,6 +114,10 @@ class Cells:
         levels = ((name, levels[cell]) for name, levels in self.labels.items())
         return ", ".join(f"no {name}" if level is None else f"{name} {level}" for name, level in levels)
 
+    def phases(self, group: Group) -> list[str]:
+        """The names of those with responses in any cell."""
+        return [plan.name for plan, slots in self._phases(group) if len(self._keys(group, plan, slots))]
+
     def of_items(self, group: Group) -> Numbers:
         """Each item's part of the key."""
         return self._sum(group, list(self.columns.of_items), len(group.stimuli.ids))
@@ -145,7 +149,7 @@ class Cells:
             if name in self.by:
                 raise Mistake(f"blocks counts over a whole phase, so it can't be taken by {name}", "measure")
         for group in self.groups if "phase" not in self.by else ():
-            names = [plan.name for plan, slots in self._phases(group) if len(self._keys(group, plan, slots))]
+            names = self.phases(group)
             if len(names) > 1:
                 raise Mistake(
                     f"blocks counts over one phase; choose among {listing(names)} with 'phase'", "measure"

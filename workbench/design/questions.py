@@ -14,7 +14,7 @@ from workbench.design.human import HumanData
 from workbench.errors import listing, unknown
 from workbench.validation import Mistake, Path
 
-MEANS_COLUMNS = ("comparison", "n", "mean", "low", "high", "smooth", "human")
+MEANS_COLUMNS = ("comparison", "n", "mean", "low", "high", "smooth", "human", "note")
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,9 @@ class CobwebModel(Model, CobwebParameters):
     """A taxonomy of probabilistic concepts, learned by information gain (Fisher, 1987; MacLellan et al., 2026)."""
 
     trees: ClassVar[int] = 1
+    free: ClassVar[tuple[str, ...]] = ("alpha",)
+    has_familiarity: ClassVar[bool] = True
+    infers_features: ClassVar[bool] = True
 
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
         empty = variants.cobweb(self, task.sizes, task.numbers)
@@ -26,6 +29,7 @@ class Cobweb3Model(Seeing, Cobweb3Parameters):
     """Cobweb/3: concepts scored by expected correct guesses, and an answer from one leaf."""
 
     trees: ClassVar[int] = 1
+    infers_features: ClassVar[bool] = True
 
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
         empty = variants.cobweb3(self, task.sizes, task.numbers)
@@ -36,6 +40,9 @@ class Cobweb4VModel(Seeing, Cobweb4VParameters):
     """Cobweb/4V: Gaussian concepts with a fixed prior variance, and an answer from many."""
 
     trees: ClassVar[int] = 1
+    free: ClassVar[tuple[str, ...]] = ("alpha",)
+    has_familiarity: ClassVar[bool] = True
+    infers_features: ClassVar[bool] = True
 
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
         empty = variants.cobweb4v(self, task.sizes, task.numbers)

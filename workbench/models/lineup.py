@@ -8,7 +8,7 @@ from typing import Any
 from workbench.design.design import Design
 from workbench.errors import InputError, listing, unknown
 from workbench.models import MODELS
-from workbench.models.protocol import Model, Task
+from workbench.models.protocol import Model, Task, tailored
 from workbench.validation import Mistake, validated
 
 type Lineup = dict[str, Model]
@@ -17,19 +17,37 @@ type Lineup = dict[str, Model]
 def lineup(design: Design, labels: Sequence[str] | None = None) -> Lineup:
     """The experiment's models, or those of `labels`: each a label in the file or any model's name."""
     with design.source.document.located("models"):
-        declared = {label: _model(label, settings or {}) for label, settings in design.spec.models.items()}
+        declared = {
+            label: _model(design, label, settings or {}) for label, settings in design.spec.models.items()
+        }
     for label in labels or ():
         if label not in declared and label not in MODELS:
             raise InputError(unknown("model", label, declared | MODELS))
-    return {label: declared[label] if label in declared else MODELS[label]() for label in labels or declared}
+    return {
+        label: declared[label] if label in declared else _model(design, label, {})
+        for label in labels or declared
+    }
 
 
-def _model(label: str, settings: Mapping[str, Any]) -> Model:
+def _model(design: Design, label: str, settings: Mapping[str, Any]) -> Model:
     name = str(settings.get("model", label))
     if name not in MODELS:
         hint = "" if "model" in settings else " (a label of your own needs 'model: NAME')"
         raise Mistake(unknown("model", name, MODELS) + hint, label, "model")
-    return validated(MODELS[name], {key: value for key, value in settings.items() if key != "model"}, label)
+    parameters = {key: value for key, value in settings.items() if key != "model"}
+    return validated(tailored(MODELS[name], *_names(design)), parameters, label)
+
+
+def _names(design: Design) -> tuple[tuple[str, ...], ...]:
+    """The features, distractors and categories of all conditions."""
+    sets = [group.stimuli for group in design.groups]
+    features = dict.fromkeys(*Task.of(stimuli).features for stimuli in sets)
+    meaningful = {*(set(Task.of(stimuli).features) - stimuli.distractors) for stimuli in sets}
+    return (
+        tuple(name for name in features if name in meaningful),
+        tuple(name for name in features if name not in meaningful),
+        tuple(map(str, design.columns.levels["category"])),
+    )
 
 
 def lacking(models: Lineup) -> tuple[list[str], str]:
@@ -88,4 +106,5 @@ def adjusted(models: Lineup, parameters: Mapping[str, Any]) -> Lineup:
 
 def settings(model: Model) -> dict[str, Any]:
     """As an experiment file would give them."""
-    return {"model": next(name for name, kind in MODELS.items() if kind is type(model))} | model.model_dump()
+    own = model.tailoring[0] if model.tailoring else type(model)
+    return {"model": next(name for name, kind in MODELS.items() if kind is own)} | model.model_dump()

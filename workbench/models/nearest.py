@@ -1,7 +1,7 @@
 """The nearest stored instance: the baseline that any learner has to beat."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,8 @@ from workbench.models.protocol import Answers, Seeing, Task, Trials
 
 class NearestModel(Seeing):
     """One nearest neighbour. Distance is squared for numbers, and 1 for each nominal value that differs."""
+
+    infers_features: ClassVar[bool] = True
 
     features: Literal["raw", "pooled"] = Field(
         "raw",

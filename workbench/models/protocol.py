@@ -1,13 +1,14 @@
 """What a model has to provide."""
 
+import functools
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
+from typing import Any, ClassVar, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, create_model
 
 from workbench.cobweb.images import Images, straighten
 from workbench.cobweb.statistics import MOST_NUMBERS, Instances
@@ -43,6 +44,14 @@ class Participant(Protocol):
 
 
 @runtime_checkable
+class Foreseeing(Protocol):
+    """A participant that is built around its training stimuli."""
+
+    def foresee(self, lessons: Instances) -> None:
+        """Called before the first trial, with every lesson that the schedule holds for this participant."""
+
+
+@runtime_checkable
 class Taxonomist(Protocol):
     """A participant whose knowledge is a tree."""
 
@@ -64,6 +73,15 @@ class Task(NamedTuple):
         return cls(stimuli.attributes, list(stimuli.numeric), stimuli.image)
 
     @property
+    def features(self) -> list[str]:
+        """The nominal ones, and then the numeric."""
+        return [*list(self.attributes)[:-1], *self.numeric]
+
+    @property
+    def categories(self) -> Sequence[str]:
+        return self.attributes["category"]
+
+    @property
     def sizes(self) -> list[int]:
         return [len(values) for values in self.attributes.values()]
 
@@ -81,6 +99,35 @@ class Model(Strict):
 
     extra: ClassVar[str | None] = None  # the optional package that it needs, and the extra that installs it
     trees: ClassVar[int] = 0  # that a participant learns: with 2, the first is of filters
+    free: ClassVar[tuple[str, ...]] = ()  # the parameters that are normally fitted, besides gamma and lapse
+    has_familiarity: ClassVar[bool] = False
+    infers_features: ClassVar[bool] = False  # it can take a phase with `ask`
+    needs_labels: ClassVar[bool] = False  # it can't take a lesson without one
+    impartial: ClassVar[bool] = False  # to the order of features and values, so it needs no counterbalancing
+    # A Field under "s" here becomes the parameters s_color, s_size and so on: see `tailored`.
+    by_feature: ClassVar[Mapping[str, Any]] = {}
+    by_category: ClassVar[Mapping[str, Any]] = {}
+    tailoring: ClassVar[tuple[Any, ...]] = ()  # the arguments of `tailored`, in a class that it made
+
+    gamma: float = Field(
+        1,
+        ge=0.01,
+        le=100,
+        examples=[0.2, 10],
+        description="response scaling: probabilities are raised to this power and renormalized",
+    )
+    lapse: float = Field(
+        0, ge=0, le=1, examples=[0.001, 0.5], description="the chance of a guess among the allowed answers"
+    )
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Another process can't import a tailored class, but it can make it again."""
+        return (_remade, (self.tailoring, dict(self))) if self.tailoring else super().__reduce_ex__(protocol)
+
+    def each(self, prefix: str, names: Sequence[str]) -> NDArray[np.float64]:
+        """The values of a parameter in `by_feature` or `by_category`."""
+        default = {**self.by_feature, **self.by_category}[prefix].default
+        return np.array([getattr(self, f"{prefix}_{name}", default) for name in names], float)
 
     def check(self, task: Task, lessons: int) -> None:
         """Raise InputError if the model can't do the task, or learn so many lessons."""
@@ -96,6 +143,30 @@ class Model(Strict):
     @abstractmethod
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Participant]:
         """A new participant for each seed."""
+
+
+@functools.cache
+def tailored(
+    kind: type[Model], features: tuple[str, ...], distractors: tuple[str, ...], categories: tuple[str, ...]
+) -> type[Model]:
+    """The model with a scalar parameter for each feature and category. A distractor's is not free."""
+    if not kind.by_feature and not kind.by_category:
+        return kind
+    fields: dict[str, Any] = {}
+    for templates, names in (kind.by_feature, features + distractors), (kind.by_category, categories):
+        fields |= {
+            f"{prefix}_{name}": (float, field) for prefix, field in templates.items() for name in names
+        }
+    made: type[Model] = create_model(kind.__name__, __base__=kind, __doc__=kind.__doc__, **fields)
+    spelled = {prefix: [f"{prefix}_{name}" for name in features] for prefix in kind.by_feature}
+    spelled |= {prefix: [f"{prefix}_{name}" for name in categories] for prefix in kind.by_category}
+    made.free = tuple(*spelled.get(name, [name]) for name in kind.free)
+    made.tailoring = kind, features, distractors, categories
+    return made
+
+
+def _remade(tailoring: tuple[Any, ...], parameters: dict[str, Any]) -> Model:
+    return tailored(*tailoring)(**parameters)
 
 
 class Seeing(Model):

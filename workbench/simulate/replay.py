@@ -61,12 +61,7 @@ class Replay:
         if any(plan.spec.until for plan in plans):  # only the responses tell which trials there were
             session.run()
             taken = session.taken[0]
-        learns = np.array([not plan.spec.test for plan in plans])
-        slots = np.flatnonzero(taken & learns[group.timeline.columns["phase"]])
-        numbers, phases = np.empty((len(slots), self.task.numbers)), group.timeline.columns["phase"][slots]
-        for phase, plan in enumerate(plans):
-            numbers[phases == phase] = session.numbers(0, slots[phases == phase], plan.spec.hide)
-        self.lessons = Instances(session.sequences.lessons[0, slots], numbers)
+        slots, self.lessons = session.lessons(0, taken)
         self.items = [group.stimuli.ids[row] for row in session.sequences.item[0, slots]]
 
     def lesson(self, trial: int) -> dict[str, str | float]:

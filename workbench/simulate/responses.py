@@ -1,6 +1,7 @@
 """The responses of a few participants, as arrays of (participants, slots)."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ class Responses:
     p: NDArray[np.float64]  # (participants, slots, answers); NaN for those of another question
     familiarity: NDArray[np.float64]
     met_criterion: NDArray[np.int8]  # (participants,): 0 if they missed any
+    declined: Mapping[str, str] = field(default_factory=dict)  # the phases that the model can't take, and why
 
     @property
     def nbytes(self) -> int:

@@ -13,7 +13,8 @@ from workbench.design.conditions import Group
 from workbench.design.design import Design
 from workbench.design.schema import Criterion
 from workbench.design.trials import EMPTY, Counterbalancing, Sequences
-from workbench.models.protocol import Model, Participant, Task, Trials
+from workbench.models.limits import declined
+from workbench.models.protocol import Foreseeing, Model, Participant, Task, Trials
 from workbench.simulate.respond import respond
 from workbench.simulate.responses import ANSWERED, CREDITED, Responses
 
@@ -52,6 +53,7 @@ class Session:
             response=np.full(shape, -1, np.int32),
             p=np.full((*shape, len(columns.answers)), np.nan),
             familiarity=np.full(shape, np.nan),
+            declined=declined(model, group),
             met_criterion=np.ones(shape[0], np.int8),
         )
 
@@ -63,7 +65,7 @@ class Session:
         for plan, slots, columns in zip(timeline.plans, timeline.slots, self._columns, strict=True):
             if not plan.spec.observe:
                 responses.state[:, slots] = self.taken[:, slots] * ANSWERED
-            if plan.spec.until and plan.spec.until.then == "correct":
+            if plan.spec.until and plan.spec.until.then == "correct" and plan.name not in responses.declined:
                 self._credit(slots.ravel(), columns[:-1])
         return responses
 
@@ -74,6 +76,16 @@ class Session:
             return np.empty((len(items), 0))
         return self.model.perceive(self.task, self.group.stimuli.numbers_of(items, hide))
 
+    def lessons(self, row: int, taken: NDArray[np.bool_]) -> tuple[NDArray[np.intp], Instances]:
+        """Those of the `taken` slots that a participant learns from, and what they show."""
+        timeline = self.group.timeline
+        learns = np.array([not plan.spec.test for plan in timeline.plans])
+        slots = np.flatnonzero(taken & learns[timeline.columns["phase"]])
+        numbers, phases = np.empty((len(slots), self.task.numbers)), timeline.columns["phase"][slots]
+        for phase, plan in enumerate(timeline.plans if self.task.numbers else ()):
+            numbers[phases == phase] = self.numbers(row, slots[phases == phase], plan.spec.hide)
+        return slots, Instances(self.sequences.lessons[row, slots], numbers)
+
     def _attend(self, row: int, participant: Participant, stop: Event | None) -> None:
         design, timeline, responses = self.design, self.group.timeline, self.responses
         queries, lessons, luck = (
@@ -82,14 +94,19 @@ class Session:
             self.sequences.luck[row],
         )
         balance = None
-        if design.spec.counterbalance:
+        if design.spec.counterbalance and not self.model.impartial:
             balance = Counterbalancing.draw(self.group, design.spec.seed, responses.participants[row])
             queries, lessons = balance.applied(queries), balance.applied(lessons)
+        if isinstance(participant, Foreseeing):
+            coming = self.lessons(row, responses.item[row] != EMPTY)[1]
+            participant.foresee(
+                coming._replace(nominal=balance.applied(coming.nominal)) if balance else coming
+            )
         streaks = {phase: 0 for phase, plan in enumerate(timeline.plans) if plan.spec.until}
         finished: dict[int, int] = {}  # for a phase and its probe, the block in which the criterion was met
         for phase, block, start, end, ends_block in timeline.steps:
             plan = timeline.plans[phase]
-            if block > finished.get(phase, block):
+            if block > finished.get(phase, block) or plan.name in responses.declined:
                 continue
             if stop and stop.is_set():
                 raise CancelledError
@@ -113,6 +130,8 @@ class Session:
                 self._allowed[phase],
                 self._columns[phase],
                 design.spec.response == "sample",
+                float(self.model.gamma),
+                float(self.model.lapse),
                 luck[span],
                 responses.p[row, span],
                 responses.response[row, span],

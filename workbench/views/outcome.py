@@ -19,7 +19,7 @@ from workbench.results.results import Results
 from workbench.views import address, catalogue, figures, jobs, text
 from workbench.views.controls import Setup
 
-MARKS = {"holds": "✔ holds", "undecided": "? undecided", "fails": "✘ fails"}
+MARKS = {"holds": "✔ holds", "undecided": "? undecided", "fails": "✘ fails", "untestable": "untestable"}
 MOST_ITEMS = 2000
 
 
