@@ -14,3 +14,10 @@ def test_the_cache_is_used_and_notices_an_edit_to_a_callee(package_copy):
     callee = Path("workbench/cobweb/concepts.py")
     callee.write_text(callee.read_text().replace("1e-10", "0.5"))
     assert package_copy(CALL) == "0 0"
+
+
+def test_the_cache_notices_an_edit_to_a_shared_constant(package_copy):
+    show = "from workbench.jit import cache_folder; print(cache_folder())"
+    before, shared = package_copy(show), Path("workbench/cobweb/statistics.py")
+    shared.write_text(shared.read_text().replace("MISSING = -1", "MISSING = -2"))
+    assert package_copy(show) != before

@@ -24,13 +24,16 @@ _INLINED = _OPTIONS | {"forceinline": True}
 # Unless told, a callee inherits `forceinline`, and a copy of each loop at each call takes a minute to compile.
 _VECTORIZED = _OPTIONS | {"forceinline": False, "fastmath": {"reassoc"}}
 _exposed: set[str] = set()
+_PACKAGE = Path(__file__).parent
+_SHARED = _PACKAGE / "cobweb" / "statistics.py"  # it has no kernel, but kernels read its types and constants
 
 
 @functools.cache
 def cache_folder() -> Path | None:
     """A folder named after the source of every kernel: Numba itself misses edits to a callee's file."""
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    digest = hashlib.sha256(b"".join(text for text in sources if b"workbench.jit import" in text))
+    sources = {path: path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py"))}
+    compiled = (text for path, text in sources.items() if path == _SHARED or b"workbench.jit import" in text)
+    digest = hashlib.sha256(b"".join(compiled))
     folder = Path(numba.config.CACHE_DIR or user_cache_path("cobweb-workbench")) / digest.hexdigest()[:16]
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

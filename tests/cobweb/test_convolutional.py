@@ -31,6 +31,7 @@ def test_counting_again_equals_remapping_inside_every_score(seed, channels, monk
         NaiveConvolutional(seed, 0.2, 2),
     )
     for t, (image, label) in enumerate(zip(*noise(seed, 24, 3, 4, channels), strict=True)):
+        image = np.rint(image * 255) / 255
         if t:
             expected = twin.name(image)
             assert model.predict_proba([image])[0] == pytest.approx([expected.get(k, 0) for k in range(3)])

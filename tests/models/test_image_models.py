@@ -8,6 +8,8 @@ from examples import ROOT, experiment
 
 import workbench
 from workbench import InputError
+from workbench.cobweb.parameters import PooledParameters
+from workbench.cobweb.pooled import Pooled
 from workbench.design.design import Design
 from workbench.models import lineup
 from workbench.simulate.replay import Replay
@@ -79,7 +81,7 @@ def test_a_digit_has_probability_0_until_it_has_been_learned():
     responses = workbench.run(design(), models=MEMORIES).responses
     first = responses[~responses.duplicated(["model", "participant", "category"])]
     assert len(first) == len(MEMORIES) * 2 * 10
-    assert first.p_correct.tolist() == np.where(first.trial == 1, 0.1, 0).tolist()
+    assert first.p_correct.tolist() == pytest.approx(np.where(first.trial == 1, 0.1, 0), rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("models", [MEMORIES, pytest.param(NETWORKS, marks=needs_torch)])
@@ -118,8 +120,11 @@ def test_nearest_is_the_nearest_under_the_pooled_models_present_features():
     spec = design(per_category=3, participants=1)
     responses = workbench.run(spec, models="nearest_pooled").responses
     replay = Replay(Design.read(spec), "pooled", lineup.MODELS["pooled_convolutional"](), 1, None)
+    images, (seed,) = replay.task.images(replay.lessons), replay._seeds
     for t in 3, 8, 9, 16, 29:
-        features = replay.after(t).trees.encode(replay.task.images(replay.lessons))
+        trees = Pooled(PooledParameters(), (28, 28, 1), 10, seed)
+        trees.run(images[:t], replay.lessons.nominal[:t, 0], answer=False)
+        features = trees.encode(images)
         assert responses.response[t] == responses.category[(features[:t] @ features[t]).argmax()]
 
 
@@ -144,6 +149,11 @@ def test_without_torch(monkeypatch, caplog):
         workbench.run("incremental_mnist", models=["nearest", "cnn_simple"])
 
 
+def test_faint_patches_do_not_flatten_the_filter_tree():
+    replay = workbench.replay(design(per_category=4), model="convolutional", parameters={"straighten": True})
+    assert max(map(len, replay.filter_taxonomy().children)) < 200
+
+
 @pytest.mark.parametrize("model", TREES)
 def test_taxonomies_of_images(model):
     spec = Design.read(design(per_category=2))
@@ -155,10 +165,10 @@ def test_taxonomies_of_images(model):
     assert taxonomy.value_counts["category"].iloc[0].sum() == 12
     assert str(replay.taxonomy(0)) == "(nothing learned)"
     if "convolutional" in model:
-        tree, filters = replay.filters(12)
+        tree, filters = replay.filter_taxonomy(12), replay.filters(12)
         assert tree.pictures.shape[1:] == filters.shape[1:]
         assert len(filters) == 2 if model == "convolutional" else len(filters) >= 64
-        assert [len(part) for part in replay.filters(0)] == [0, 0]
+        assert len(replay.filter_taxonomy(0)) == len(replay.filters(0)) == 0
     else:
         assert replay.decisions(12).concept[0] == replay.taxonomy(11).ids[0]
 
@@ -171,8 +181,8 @@ def test_taxonomies_of_images(model):
             lambda: workbench.run(experiment(models={"nearest": {"straighten": True}})),
             "straighten needs images",
         ),
-        (lambda: workbench.taxonomy("incremental_mnist", model="cnn"), "does not learn a tree"),
-        (lambda: workbench.taxonomy("incremental_mnist", model="nearest"), "does not learn a tree"),
+        (lambda: workbench.replay("incremental_mnist", model="cnn"), "'cnn' does not learn a tree"),
+        (lambda: workbench.replay("incremental_mnist", model="nearest"), "does not learn a tree"),
         (
             lambda: workbench.run(design(schedule=[{"train": "t", "blocks": 9}]), models="convolutional"),
             "limit is 8,218",

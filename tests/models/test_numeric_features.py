@@ -76,15 +76,15 @@ def test_a_replay_steps_through_learning_and_prediction():
     taxonomy = replay.taxonomy()
     assert taxonomy.means.iloc[0].tolist() == pytest.approx([TABLE["size"].mean(), np.nan], nan_ok=True)
     assert [replay.decisions(trial).action.tolist() for trial in (1, 2)] == [["join"], ["fork"]]
-    concepts, p = replay.expansions({"size": 8.5, "hue": "red"}, max_nodes=4)
+    concepts, _, p, _ = replay.search({"size": 8.5, "hue": "red"}, max_nodes=4)
     counts = taxonomy.value_counts["category"].set_axis(taxonomy.ids).loc[concepts.concept] + 0.01
     assert len(concepts) == 4
     assert p.tolist() == pytest.approx(
         concepts.weight.to_numpy() @ counts.div(counts.sum(axis=1), axis=0).to_numpy()
     )
-    assert replay.expansions({}, trials=0)[0].empty
+    assert replay.search({}, trials=0).found.empty
     with pytest.raises(InputError, match="unknown hue 'green'"):
-        replay.expansions({"hue": "green"})
+        replay.search({"hue": "green"})
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,9 @@ class Convolutional(TwoTrees):
         self.check_room(0 if labels is None else len(labels))
         p = np.empty((len(images) if answer else 0, self.classes))
         for i, image in enumerate(images):
-            squares = Instances.of_numbers(patches(image, self.parameters.filter_size))
+            # Among thousands of blank patches, differences finer than 8 bits leave every utility tied. The
+            # filter tree then grows a concept with thousands of children, at quadratic cost.
+            squares = Instances.of_numbers(patches(np.rint(image * 255) / 255, self.parameters.filter_size))
             if answer:
                 query = self.encode(self.filter_tree.classify(squares), [MISSING])
                 p[i] = self.tree.run(query, query.part(slice(0)), 0, self.classes)[0]

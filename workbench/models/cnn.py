@@ -1,5 +1,6 @@
 """The two convolutional networks that MacLellan & Thakur (2021) compare with Cobweb."""
 
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -16,6 +17,7 @@ from workbench.errors import InputError
 from workbench.models.protocol import Answers, ImageModel, Task, Trials
 
 KERNEL, HIDDEN = 3, 128
+MOST_WEIGHTS = 10**8
 
 
 class SimpleCNNModel(ImageModel):
@@ -32,6 +34,10 @@ class SimpleCNNModel(ImageModel):
         super().check(task, lessons)
         if min(self.sides(task)) < 1:
             raise InputError(f"images of {dimensions(task.image[:2])} are too small for its layers")
+        if math.prod(self.sides(task)) * self.filters[-1] * HIDDEN > MOST_WEIGHTS:
+            raise InputError(
+                f"images of {dimensions(task.image[:2])} need over {MOST_WEIGHTS:,} weights, which is the limit"
+            )
 
     def sides(self, task: Task) -> list[int]:
         """Of an image after the convolutions and the pooling."""
