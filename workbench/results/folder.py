@@ -1,10 +1,11 @@
 """A results folder is written whole or not at all."""
 
 import json
+import os
 import secrets
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ from workbench.results.spreadsheet import write_csv
 FORMATS = ("parquet", "csv")
 TABLES = ("means", "fits", "effects")
 RECORD = "run.json"
-OWN_FILES = {RECORD, *(f"{name}.csv" for name in TABLES), *(f"responses.{kind}" for kind in FORMATS)}
+FINDINGS = "findings.json"  # in its place, the record of a fit, a comparison or a recovery
+OWN_FILES = {RECORD, FINDINGS, *(f"{name}.csv" for name in TABLES), *(f"responses.{kind}" for kind in FORMATS)}
 
 
 class Draft:
@@ -44,12 +46,12 @@ class Draft:
         else:
             self._sink.write_table(table)
 
-    def finish(self, record: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> None:
+    def finish(self, record: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], file: str = RECORD) -> None:
         for name, table in tables.items():
             write_csv(table, self._folder / f"{name}.csv")
             self._tables[name] = _described(table)
         text = json.dumps({**record, "tables": self._tables}, indent=1, ensure_ascii=False)
-        (self._folder / RECORD).write_text(text + "\n")
+        (self._folder / file).write_text(text + "\n")
 
 
 def _described(table: pd.DataFrame) -> dict[str, Any]:
@@ -65,12 +67,12 @@ def drafting(out: Path, format: str, force: bool) -> Iterator[Draft]:
     target = out.resolve()
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}") if target.name else target
     try:
-        _check_free(out, force)
+        check_free(out, force)
         draft.mkdir(parents=True)
         try:
             with ExitStack() as files:
                 yield Draft(draft, format, files)
-            _check_free(out, force)
+            check_free(out, force)
         except BaseException:
             shutil.rmtree(draft)
             raise
@@ -79,12 +81,12 @@ def drafting(out: Path, format: str, force: bool) -> Iterator[Draft]:
         raise InputError(f"{out}: the results can't be written: {error.strerror or error}") from None
 
 
-def _check_free(out: Path, force: bool) -> None:
+def check_free(out: Path, force: bool) -> None:
     if Path.cwd().is_relative_to(out.resolve()):
         raise InputError(
             f"{out}: results need a folder of their own, not the working directory or one above it"
         )
-    if (out / RECORD).exists():
+    if (out / RECORD).exists() or (out / FINDINGS).exists():
         if not force:
             raise InputError(
                 f"{out} holds earlier results; choose another folder, or replace them with --force"
@@ -103,7 +105,28 @@ def _replace(target: Path, draft: Path) -> None:
     except BaseException:
         old.rename(target)
         raise
+    own = OWN_FILES | {path.name for path in target.iterdir()}
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        own |= {f"{name}.csv" for name in json.loads((old / FINDINGS).read_text())["tables"]}
     for path in old.iterdir():
-        if path.name not in OWN_FILES:  # the user's notes and figures stay
+        if path.name not in own:  # the user's notes and figures stay
             path.rename(target / path.name)
     shutil.rmtree(old)
+
+
+@contextmanager
+def resumable(out: str | os.PathLike[str] | None, force: bool, pieces: str | os.PathLike[str] | None) -> Iterator[Path | None]:
+    """Where a long job keeps its finished pieces: in `pieces` for good, or else beside `out` until it ends well."""
+    if out is not None:
+        check_free(Path(out), force)
+    if pieces is not None:
+        if out is not None and Path(pieces).resolve().is_relative_to(Path(out).resolve()):
+            raise InputError(f"{pieces}: the pieces need a folder outside {out}, which is written whole at the end")
+        yield Path(pieces)
+    elif out is None:
+        yield None
+    else:
+        target = Path(out).resolve()
+        folder = target.with_name(f".{target.name}.pieces")
+        yield folder
+        shutil.rmtree(folder, ignore_errors=True)

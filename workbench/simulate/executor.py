@@ -36,13 +36,17 @@ def chunks(design: Design, models: Lineup) -> Iterator[Chunk]:
                 yield Chunk(group, label, model, everyone[start : start + size])
 
 
+def threads(jobs: int | None) -> int:
+    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
+        raise InputError(f"jobs must be from 1 to {MOST_JOBS:,}, not {jobs}")
+    return jobs or os.process_cpu_count() or 1
+
+
 def simulate[T](
     design: Design, work: Iterable[Chunk], reduce: Callable[[Responses], T], jobs: int | None
 ) -> Generator[T]:
     """Each chunk's responses, reduced on the thread that made them. Only a few chunks exist at a time."""
-    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-        raise InputError(f"jobs must be from 1 to {MOST_JOBS:,}, not {jobs}")
-    jobs, stop = jobs or os.process_cpu_count() or 1, Event()
+    jobs, stop = threads(jobs), Event()
     pool = ThreadPoolExecutor(jobs)
     try:
         yield from pool.map(
