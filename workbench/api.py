@@ -10,6 +10,7 @@ from workbench.design.files import Reference, Source
 from workbench.errors import InputError
 from workbench.models.lineup import adjusted, lineup
 from workbench.results.results import Results
+from workbench.simulate.pieces import Workers
 from workbench.simulate.replay import Replay
 from workbench.study import Progress, Study
 
@@ -55,17 +56,23 @@ def sweep(
     progress: Progress | None = None,
     curves: bool = False,
     keep_responses: bool | None = None,
+    cluster: Any = None,
+    pieces: str | os.PathLike[str] | None = None,
 ) -> Results:
     """`run` at every point of a grid, such as `{"alpha": [0.1, 1]}` or `{"alpha": "0.01:10:25:log"}`.
 
-    The responses are saved only with `keep_responses`.
+    The responses are saved only with `keep_responses`. `cluster` is a Dask scheduler's address, or a client.
+    Finished points are kept in the folder `pieces`, or else beside `out` until the sweep ends, and a sweep that
+    is started again goes on from them.
     """
     study = Study(
         _design(experiment, participants, seed, curves), models, parameters, vary or None, keep_responses
     )
     if not study.axes:
         raise InputError("a sweep needs a parameter to vary, such as alpha=0.1,0.5,1")
-    return study.run(jobs, out, format, force, progress)
+    if study.keep_responses and cluster is None and pieces is None:
+        return study.run(jobs, out, format, force, progress)  # in one pass, with the responses streaming to disk
+    return study.run_in_pieces(Workers(jobs, cluster, progress=progress), out, format, force, pieces)
 
 
 def replay(

@@ -1,34 +1,36 @@
 """One pass from a design to its results."""
 
+import functools
 import logging
 import os
-import platform
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, nullcontext
-from importlib.metadata import version
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
 from workbench import grid
 from workbench.analysis.scores import Scores, score
-from workbench.analysis.tables import Summary
+from workbench.analysis.tables import Rows, Summary
 from workbench.design.cautions import cautions
+from workbench.design.cells import Cells
 from workbench.design.design import Design
 from workbench.design.files import RECORD_FORMAT
-from workbench.errors import InputError
-from workbench.models.lineup import adjusted, check, lacking, lineup, settings, targets
-from workbench.results.folder import drafting
+from workbench.errors import InputError, unknown
+from workbench.models.lineup import Lineup, adjusted, check, lacking, lineup, settings, targets
+from workbench.results.folder import FORMATS, drafting, resumable
 from workbench.results.responses import as_arrow
 from workbench.results.results import Results
 from workbench.simulate.executor import chunks, simulate
+from workbench.simulate.keys import versions
+from workbench.simulate.pieces import Progress as Progress
+from workbench.simulate.pieces import Workers, simulated
 from workbench.simulate.responses import Responses
 
 MOST_KEPT = 256 * 2**20  # bytes of responses in memory; past it, they are simulated again if they are needed
-LIBRARIES = ("cobweb-workbench", "numba", "numpy", "pandas", "pyarrow", "scipy")
-
-type Progress = Callable[[int, int], None]  # participants done, and in all
 
 
 class Study:
@@ -79,11 +81,10 @@ class Study:
         declared = lineup(self.design) | self.models
         spec = self.design.spec.model_copy(update={"models": {k: settings(m) for k, m in declared.items()}})
         experiment = spec.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-        libraries = [*LIBRARIES, *(model.extra for model in self.models.values() if model.extra)]
         return {
             "format": RECORD_FORMAT,
             "name": self.design.source.name,
-            "versions": {"python": platform.python_version()} | {name: version(name) for name in libraries},
+            "versions": versions(*(model.extra for model in self.models.values() if model.extra)),
             "intervals": "95%, over simulated participants: simulation error, not human noise",
             "seed": spec.seed,
             "models": list(self.models),
@@ -102,8 +103,7 @@ class Study:
         progress: Progress | None,
     ) -> Results:
         design, labels, record, wanted = self.design, list(self.models), self.record(), self.design.cells
-        each = len(labels) * len(design.groups) * design.spec.participants
-        summary, scores, done = Summary(design), Scores(design), 0
+        summary, scores, done, each = Summary(design), Scores(design), 0, self._participants
         kept: list[Responses] = []
         room = MOST_KEPT if not self.axes else -1
         with (
@@ -119,23 +119,73 @@ class Study:
                 if (room := room - responses.nbytes) < 0:
                     kept.clear()
                 if (done := done + len(responses.participants)) % each == 0:
-                    summary.add(scores, labels, point)
+                    summary.add(summary.rows(scores, labels, point))
                 if progress:
                     progress(done, each * len(self.points))
             tables = summary.tables(list(self.axes))
             if draft:
                 draft.finish(record, tables)
+        return self._results(tables, kept, jobs)
 
+    def run_in_pieces(
+        self,
+        workers: Workers,
+        out: str | os.PathLike[str] | None,
+        format: str,
+        force: bool,
+        pieces: str | os.PathLike[str] | None,
+    ) -> Results:
+        """Each point is a piece. Its responses stay where it ran, and are simulated again if they are wanted."""
+        if format not in FORMATS:
+            raise InputError(unknown("format", format, FORMATS))
+
+        def in_participants(done: int, total: int) -> None:
+            if workers.progress:
+                workers.progress(done * self._participants, total * self._participants)
+
+        work = [functools.partial(rows_at, self.design, self.models, point) for point in self.points]
+        summary = Summary(self.design)
+        with resumable(out, force, pieces) as folder:
+            for rows in replace(workers, folder=folder, progress=in_participants).finish(work):
+                summary.add(rows)
+            results = self._results(summary.tables(list(self.axes)), [], workers.jobs)
+            if out is not None:
+                results.save(out, format=format, force=force)
+        return results
+
+    @property
+    def _participants(self) -> int:
+        """At one point."""
+        return len(self.models) * len(self.design.groups) * self.design.spec.participants
+
+    def _results(self, tables: Mapping[str, pd.DataFrame], kept: list[Responses], jobs: int | None) -> Results:
         def responses_again() -> Iterator[pa.Table]:
             done = 0
             for responses in kept or self._simulate(lambda responses: responses, jobs):
-                yield as_arrow(responses, labels, self.points[done // each])
+                yield as_arrow(responses, list(self.models), self.points[done // self._participants])
                 done += len(responses.participants)
 
         return Results(
-            record, tables["means"], tables["fits"], tables["effects"], responses_again, self.keep_responses
+            self.record(), tables["means"], tables["fits"], tables["effects"], responses_again, self.keep_responses
         )
 
     def _simulate[T](self, reduce: Callable[[Responses], T], jobs: int | None) -> Generator[T]:
         work = (*chunks(self.design, adjusted(self.models, point)) for point in self.points)
         return simulate(self.design, work, reduce, jobs)
+
+
+def rows_at(design: Design, models: Lineup, point: Mapping[str, Any]) -> Rows:
+    """A piece: the rows that one point adds to the tables."""
+    return _summary(design).rows(scored(design, adjusted(models, point), design.cells), list(models), point)
+
+
+def scored(design: Design, models: Lineup, wanted: list[Cells]) -> Scores:
+    """For use inside a piece."""
+    scores = Scores(design)
+    for chunk in simulated(design, models, lambda r: (r.model, r.group, r.participants, score(r, wanted))):
+        scores.add(*chunk)
+    return scores
+
+
+# What follows from the human data alone is worked out once for all points.
+_summary = functools.lru_cache(maxsize=4)(Summary)

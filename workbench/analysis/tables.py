@@ -15,6 +15,8 @@ from workbench.design.design import Design
 from workbench.models.limits import obstacle
 from workbench.models.lineup import lineup
 
+type Rows = dict[str, list[dict[str, Any]]]  # of each table
+
 
 class Summary:
     """Gathers the rows of one point of a sweep after another."""
@@ -22,14 +24,19 @@ class Summary:
     def __init__(self, design: Design) -> None:
         self._design = design
         self._fitters = {c: Fitter(c, design.spec.seed) for c in design.comparisons if c.human is not None}
-        self._rows: dict[str, list[dict[str, Any]]] = {"means": [], "fits": [], "effects": []}
+        self._rows: Rows = {"means": [], "fits": [], "effects": []}
 
-    def add(self, scores: Scores, labels: list[str], point: Mapping[str, Any]) -> None:
+    def add(self, rows: Rows) -> None:
+        for name, more in rows.items():
+            self._rows[name] += more
+
+    def rows(self, scores: Scores, labels: list[str], point: Mapping[str, Any]) -> Rows:
         models = lineup(self._design, labels)
 
         def why_not(label: str, cells: Cells) -> str | None:
             return obstacle(models[label], cells)
 
+        rows: Rows = {name: [] for name in self._rows}
         for label in labels:
             for comparison in self._design.comparisons:
                 cells, about = comparison.cells, {**point, "model": label, "comparison": comparison.name}
@@ -47,14 +54,15 @@ class Summary:
                 if comparison.spec.smooth:
                     columns["smooth"] = smoothed(cells, estimate.mean, comparison.spec.smooth)
                 about["note"] = why_not(label, cells)
-                self._rows["means"].append(about | columns)
+                rows["means"].append(about | columns)
                 if about["note"] and comparison in self._fitters:
-                    self._rows["fits"].append(about | {"n": 0, "left_out": 0})
+                    rows["fits"].append(about | {"n": 0, "left_out": 0})
                 elif comparison in self._fitters:
                     with self._design.source.document.located("comparisons", comparison.name):
-                        self._rows["fits"].append(about | self._fitters[comparison].fit(sample, estimate))
+                        rows["fits"].append(about | self._fitters[comparison].fit(sample, estimate))
         for effect in self._design.effects:
-            self._rows["effects"] += [{**point, **row} for row in judge(effect, scores, labels, why_not)]
+            rows["effects"] += [{**point, **row} for row in judge(effect, scores, labels, why_not)]
+        return rows
 
     def tables(self, varied: list[str]) -> dict[str, pd.DataFrame]:
         levels = self._design.columns.levels

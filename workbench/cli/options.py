@@ -27,6 +27,13 @@ Out = Annotated[Path | None, Option(metavar="DIR", help="Write the tables to thi
 Format = Annotated[str, Option(metavar="parquet|csv", help="Of the responses table.")]
 Force = Annotated[bool, Option("--force", help="Replace earlier results.")]
 Curves = Annotated[bool, Option("--curves", help="Add learning curves to an experiment that has none.")]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler, as in tcp://HOST:8786.")
+]
+Pieces = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="Keep finished pieces here, and reuse them. With --out alone, they are kept until the job ends."),
+]
 Means = Annotated[bool, Option("--means", help="Print every comparison's means.")]
 
 

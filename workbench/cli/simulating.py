@@ -61,6 +61,8 @@ def sweep(
     means: options.Means = False,
     curves: options.Curves = False,
     keep_responses: Annotated[bool, Option("--keep-responses", help="Save every response too.")] = False,
+    cluster: options.Cluster = None,
+    pieces: options.Pieces = None,
 ) -> None:
     """Run an experiment at every point of a grid of parameters."""
     with working() as progress:
@@ -78,6 +80,8 @@ def sweep(
             progress=progress,
             curves=curves,
             keep_responses=keep_responses or None,
+            cluster=cluster,
+            pieces=pieces,
         )
     _report(results, out, means)
 

@@ -16,6 +16,8 @@ from workbench.results.spreadsheet import read_csv
 
 FORMAT = 1
 
+type Tables = dict[str, pd.DataFrame]
+
 
 @dataclass(frozen=True, eq=False)
 class Findings:

@@ -1,0 +1,1 @@
+"""Fitting parameters, comparing models, and checking by simulation that either can be trusted."""

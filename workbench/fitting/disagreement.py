@@ -1,0 +1,130 @@
+"""Before there are data: where models disagree, and how many participants would tell them apart."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import ndtri
+
+from workbench.analysis.scores import ratio
+from workbench.design.conditions import Group
+from workbench.design.design import Design
+from workbench.errors import InputError, unknown
+from workbench.fitting.groups import with_fresh_seed
+from workbench.models.lineup import Lineup
+from workbench.models.protocol import Model
+from workbench.results.findings import Tables
+from workbench.simulate.pieces import Workers, simulated
+from workbench.simulate.responses import ANSWERED, Responses
+
+SIMULATED, FEWEST = 400, 20  # participants in each condition: unless the user says otherwise, and at least
+MOST_COUNTS = 20_000_000  # participants times phases times items times answers, for one model
+CLEAR = 3  # standard errors by which the evidence must favour the true model, or it is simulation error
+FLOOR = 1e-3  # the least probability of an answer: real people slip, and one slip must not settle it
+
+type Array = NDArray[np.float64]
+type Profile = dict[str, Array]  # for each condition, the mean probabilities: (phases, items, answers)
+
+
+def disagreement(design: Design, models: Lineup, phases: Sequence[str], power: float, workers: Workers) -> Tables:
+    """The tables `items` and `participants`. By default the test phases count, or all if there are none."""
+    if not 0.5 < power < 1:
+        raise InputError(f"power must lie between 0.5 and 1, not {power}")
+    if design.spec.participants < FEWEST:
+        raise InputError(f"telling models apart needs at least {FEWEST} simulated participants")
+    known = list(map(str, design.columns.levels["phase"]))
+    for phase in [phase for phase in phases if phase not in known]:
+        raise InputError(f"{design.source.name}: {unknown('phase', phase, known)}")
+    tests = [plan.name for group in design.groups for plan in group.timeline.plans if plan.spec.test]
+    phases = list(dict.fromkeys(phases or tests or known))
+    size = sum(math.prod(_shape(design, group, phases)) for group in design.groups)
+    if not size:
+        raise InputError(f"{design.source.name} asks for no responses on which models could disagree")
+    if size * design.spec.participants > MOST_COUNTS:
+        raise InputError(f"{design.source.name}: participants times items times answers is over the limit of {MOST_COUNTS:,}")
+    done = workers.finish([partial(_predict, design, model, phases) for model in models.values()])
+    profiles, counts = (
+        {label: {name: np.array(array, float) for name, array in part.items()} for label, part in zip(models, parts, strict=True)}
+        for parts in zip(*done, strict=True)
+    )
+    items = pd.DataFrame(_items(design, phases, profiles)).sort_values("distance", ascending=False, kind="stable")
+    pairs = []
+    for one, other in itertools.combinations(models, 2):
+        both = [_needed(profiles[a], profiles[b], counts[a], power) for a, b in ((one, other), (other, one))]
+        pairs.append((one, other, None if None in both else max(filter(None, both))))
+    needed = pd.DataFrame(pairs, columns=["model", "rival", "participants"]).astype({"participants": "Int64"})
+    return {"items": items.reset_index(drop=True), "participants": needed}
+
+
+def _shape(design: Design, group: Group, phases: list[str]) -> tuple[int, int, int]:
+    return len(phases), len(group.stimuli.ids), len(design.columns.answers)
+
+
+def _predict(design: Design, model: Model, phases: list[str]) -> tuple[Profile, dict[str, Array]]:
+    """A piece: the model's profile, and how often each of some other participants gave each answer."""
+    sampling = replace(design, spec=design.spec.model_copy(update={"response": "sample"}))
+
+    def tallies(design: Design, chosen: bool) -> dict[str, Array]:
+        parts = list(simulated(design, {"": model}, lambda r: (r.group, _tally(r, _shape(design, r.group, phases), phases, chosen))))
+        return {g.name: np.concatenate([part for group, part in parts if group is g]) for g in design.groups}
+
+    sums = {name: tally.sum(axis=0) for name, tally in tallies(sampling, False).items()}
+    profile = {name: ratio(own, own.sum(axis=-1, keepdims=True)) for name, own in sums.items()}
+    return profile, tallies(with_fresh_seed(sampling), True)
+
+
+def _tally(responses: Responses, shape: tuple[int, int, int], phases: list[str], chosen: bool) -> Array:
+    """(participants, phases, items, answers): the sums of the probabilities, or the counts of the answers."""
+    timeline = responses.group.timeline
+    places = np.array([phases.index(plan.name) if plan.name in phases else -1 for plan in timeline.plans])
+    phase = places[timeline.columns["phase"]]
+    rows, slots = np.nonzero((responses.state == ANSWERED) & (phase >= 0) & (responses.response >= 0))
+    amounts = np.eye(shape[2])[responses.response[rows, slots]] if chosen else np.nan_to_num(responses.p[rows, slots])
+    tally = np.zeros((len(responses.participants), *shape))
+    np.add.at(tally, (rows, phase[slots], responses.item[rows, slots]), amounts)
+    return tally
+
+
+def _items(design: Design, phases: list[str], profiles: Mapping[str, Profile]) -> Iterator[dict[str, Any]]:
+    """`distance` is the total variation between the two models that lie farthest apart."""
+    labels = list(profiles)
+    for group in design.groups:
+        p = np.stack([profiles[label][group.name] for label in labels], axis=2)
+        for phase, item in np.argwhere(~np.isnan(p).any(axis=(2, 3))):
+            gaps = p[phase, item, :, None] - p[phase, item, None]
+            distances = np.abs(gaps).sum(axis=2) / 2
+            one, other = np.unravel_index(distances.argmax(), distances.shape)
+            answer = np.abs(gaps[one, other]).round(9).argmax()
+            yield {
+                "condition": group.name,
+                "phase": phases[phase],
+                "item": group.stimuli.ids[item],
+                "distance": distances[one, other],
+                "answer": design.columns.answers[answer],
+                "model": labels[one],
+                "p": p[phase, item, one, answer],
+                "rival": labels[other],
+                "p_rival": p[phase, item, other, answer],
+            }
+
+
+def _needed(true: Profile, rival: Profile, counts: Mapping[str, Array], power: float) -> int | None:
+    """Participants in each condition for the likelihood ratio to favour the true model with probability `power`.
+
+    The ratio's spread is taken over whole participants, whose answers are not independent.
+    """
+    mean = variance = error = 0.0
+    for name, tally in counts.items():
+        weights = np.nan_to_num(np.log(np.maximum(true[name], FLOOR) / np.maximum(rival[name], FLOOR)))
+        evidence = (tally * weights).sum(axis=(1, 2, 3))
+        mean, variance = mean + evidence.mean(), variance + evidence.var()
+        error += evidence.var() / (len(evidence) - 1)
+    if mean <= max(CLEAR * math.sqrt(error), 1e-9):
+        return None
+    return max(1, math.ceil(ndtri(power) ** 2 * variance / mean**2))

@@ -1,0 +1,96 @@
+"""Whether a design can reveal a person's parameters and model: simulate people, and fit them as real ones."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.analysis.correlation import spearman
+from workbench.chance import streams, uniform
+from workbench.design.design import Design
+from workbench.design.people import MOST_PEOPLE, NONE, Person
+from workbench.errors import InputError
+from workbench.fitting.individuals import WHO, fit_people, wins
+from workbench.fitting.space import Free, Values, with_values
+from workbench.models.lineup import Lineup
+from workbench.models.protocol import Model
+from workbench.results.findings import Tables
+from workbench.simulate.pieces import Workers
+from workbench.simulate.session import Session
+
+FEWEST_PEOPLE = 5
+VERDICTS = {"recovered": 0.7, "weak": 0.4}  # the least rank correlation for each
+
+
+def recover(
+    design: Design,
+    models: Lineup,
+    free: Mapping[str, list[Free]],
+    count: int,
+    confusion: bool,
+    evaluations: int | None,
+    workers: Workers,
+) -> Tables:
+    """`count` people of each model. Without `confusion`, each is fitted by their own model only."""
+    if not FEWEST_PEOPLE <= count <= MOST_PEOPLE:
+        raise InputError(f"people must be from {FEWEST_PEOPLE} to {MOST_PEOPLE:,}, not {count}")
+    pairs, makers, truths = [], {}, []
+    for label, model in models.items():
+        for number in range(1, count + 1):
+            values = _drawn(free[label], design.spec.seed, label, number)
+            person = simulate_person(design, with_values(model, values), number, f"{label} {number}")
+            makers[person.name] = label
+            pairs += [(person, other) for other in (models if confusion else [label])]
+            truths += [(label, person.name, name, value) for name, value in values.items()]
+    fitted = fit_people(design, pairs, models, free, evaluations, workers)
+    keys = ["model", "participant", "parameter"]
+    true = pd.DataFrame(truths, columns=[*keys, "true"]).astype(dict.fromkeys(keys, "str") | {"true": float})
+    estimates = true.merge(fitted["parameters"].astype(dict.fromkeys(keys, "str")), on=keys)
+    people = fitted["people"]
+    people.insert(len(WHO), "true_model", people.participant.map(makers))
+    rows = [
+        {"model": label, "parameter": name} | _agreement(own)
+        for (label, name), own in estimates.groupby(["model", "parameter"], sort=False)
+    ]
+    columns = ["model", "parameter", "people", "spearman", "low", "high", "at_bound", "verdict"]
+    tables = {"parameters": pd.DataFrame(rows, columns=columns), "estimates": estimates, "people": people}
+    if confusion and len(models) > 1:
+        shares = wins(people).groupby([people.true_model, people.model], sort=False).sum() / count
+        tables["confusion"] = shares.rename_axis(["true_model", "chosen"]).reset_index(name="share")
+    return tables
+
+
+def simulate_person(design: Design, model: Model, number: int, name: str) -> Person:
+    """Conditions take turns. Responses are drawn by their probability, as the likelihood assumes."""
+    group = design.groups[(number - 1) % len(design.groups)]
+    spec = design.spec.model_copy(update={"response": "sample", "counterbalance": False})
+    session = Session(replace(design, spec=spec), group, name, model, range(number, number + 1))
+    responses, taken = session.run(), session.taken[0]
+    if not (responses.response[0, taken] >= 0).any():
+        raise InputError(f"{design.source.name} asks for no responses, so there is nothing to fit")
+    shown = session.sequences.lessons[0, taken, -1]
+    return Person(
+        name,
+        group.name,
+        group.timeline.columns["phase"][taken].tolist(),
+        responses.item[0, taken].tolist(),
+        np.where(shown < 0, NONE, shown).tolist(),
+        responses.response[0, taken].tolist(),
+    )
+
+
+def _drawn(free: list[Free], seed: int, label: str, number: int) -> Values:
+    """Evenly between the bounds, on the scale of the search."""
+    return {f.name: f.value(uniform(streams([number], seed, "true", label, f.name), 1).item()) for f in free}
+
+
+def _agreement(estimates: pd.DataFrame) -> dict[str, Any]:
+    """The interval is Fisher's, with Bonett and Wright's (2000) variance for ranks."""
+    n, rho = len(estimates), float(spearman(estimates.true.to_numpy(float), estimates.value.to_numpy(float)))
+    margin = 1.959964 * np.sqrt((1 + rho**2 / 2) / (n - 3))
+    low, high = np.tanh(np.arctanh(np.clip(rho, -1 + 1e-12, 1 - 1e-12)) + np.array([-margin, margin]))
+    verdict = next((word for word, least in VERDICTS.items() if rho >= least and low > 0), "not recovered")
+    at_bound = estimates.at_bound.notna().mean()
+    return {"people": n, "spearman": rho, "low": low, "high": high, "at_bound": at_bound, "verdict": verdict}
