@@ -10,9 +10,9 @@ from workbench.design.files import Reference, Source
 from workbench.errors import InputError
 from workbench.models.lineup import adjusted, lineup
 from workbench.results.results import Results
-from workbench.simulate.pieces import Workers
+from workbench.simulate.pieces import Progress, Workers
 from workbench.simulate.replay import Replay
-from workbench.study import Progress, Study
+from workbench.study import Study
 
 type Experiment = Reference | Source | Design
 
@@ -71,7 +71,9 @@ def sweep(
     if not study.axes:
         raise InputError("a sweep needs a parameter to vary, such as alpha=0.1,0.5,1")
     if study.keep_responses and cluster is None and pieces is None:
-        return study.run(jobs, out, format, force, progress)  # in one pass, with the responses streaming to disk
+        return study.run(
+            jobs, out, format, force, progress
+        )  # in one pass, with the responses streaming to disk
     return study.run_in_pieces(Workers(jobs, cluster, progress=progress), out, format, force, pieces)
 
 

@@ -26,8 +26,7 @@ from workbench.results.responses import as_arrow
 from workbench.results.results import Results
 from workbench.simulate.executor import chunks, simulate
 from workbench.simulate.keys import versions
-from workbench.simulate.pieces import Progress as Progress
-from workbench.simulate.pieces import Workers, simulated
+from workbench.simulate.pieces import Progress, Workers, simulated
 from workbench.simulate.responses import Responses
 
 MOST_KEPT = 256 * 2**20  # bytes of responses in memory; past it, they are simulated again if they are needed
@@ -158,7 +157,9 @@ class Study:
         """At one point."""
         return len(self.models) * len(self.design.groups) * self.design.spec.participants
 
-    def _results(self, tables: Mapping[str, pd.DataFrame], kept: list[Responses], jobs: int | None) -> Results:
+    def _results(
+        self, tables: Mapping[str, pd.DataFrame], kept: list[Responses], jobs: int | None
+    ) -> Results:
         def responses_again() -> Iterator[pa.Table]:
             done = 0
             for responses in kept or self._simulate(lambda responses: responses, jobs):
@@ -166,7 +167,12 @@ class Study:
                 done += len(responses.participants)
 
         return Results(
-            self.record(), tables["means"], tables["fits"], tables["effects"], responses_again, self.keep_responses
+            self.record(),
+            tables["means"],
+            tables["fits"],
+            tables["effects"],
+            responses_again,
+            self.keep_responses,
         )
 
     def _simulate[T](self, reduce: Callable[[Responses], T], jobs: int | None) -> Generator[T]:

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from workbench.cli import authoring, launch, learning, simulating, trees
+from workbench.cli import authoring, fitting, launch, learning, simulating, trees
 from workbench.errors import InputError
 
 app = typer.Typer(
@@ -23,6 +23,9 @@ for command in (
     authoring.check,
     simulating.run,
     simulating.sweep,
+    fitting.fit,
+    fitting.compare,
+    fitting.recover,
     trees.tree,
     trees.explain,
     launch.app,

@@ -32,7 +32,10 @@ Cluster = Annotated[
 ]
 Pieces = Annotated[
     Path | None,
-    Option(metavar="DIR", help="Keep finished pieces here, and reuse them. With --out alone, they are kept until the job ends."),
+    Option(
+        metavar="DIR",
+        help="Keep finished pieces here, and reuse them. With --out alone, they are kept until the job ends.",
+    ),
 ]
 Means = Annotated[bool, Option("--means", help="Print every comparison's means.")]
 

@@ -34,12 +34,12 @@ def read_text(path: Path) -> str:
     """Of a workbook, its sheet as CSV."""
     try:
         with path.open("rb") as file:
-            return _decoded(file.read(MOST_BYTES + 1), path)
+            return decoded(file.read(MOST_BYTES + 1), path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def _decoded(content: bytes, path: Path) -> str:
+def decoded(content: bytes, path: Path) -> str:
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: larger than {MOST_BYTES // 2**20} MB, which is the limit")
     if path.suffix.lower() in WORKBOOKS:
@@ -107,7 +107,7 @@ class Source:
     def read(self, name: str, folder: Path, *, stimuli: bool = False) -> tuple[Path, str]:
         """A file beside `folder`'s, or else a bundled one, so that a copy of a bundled experiment runs."""
         if self.uploads and name in self.uploads:
-            return Path(name), _decoded(self.uploads[name], Path(name))
+            return Path(name), decoded(self.uploads[name], Path(name))
         self.check_reach(folder / name)
         shipped = (
             bundled(STIMULI) if stimuli else {f"human/{p.name}": p for p in SIMULATIONS.glob("human/*.csv")}

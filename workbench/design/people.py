@@ -8,7 +8,7 @@ from workbench.design.conditions import Group
 from workbench.design.design import Design
 from workbench.design.document import Document
 from workbench.design.schedule import Plan
-from workbench.design.table import numbers, parse_table
+from workbench.design.table import NO_NUMBER, numbers, parse_table
 from workbench.errors import InputError, listing, unknown
 
 REQUIRED = ("participant", "item", "response", "category")
@@ -34,6 +34,13 @@ def read_people(text: str, name: str, design: Design) -> list[Person]:
     for column in (*REQUIRED, *["condition"] * (len(design.groups) > 1)):
         if column not in table.columns:
             raise InputError(f"{name}: the column '{column}' is missing; it has {listing(table.columns)}")
+    for plan in (*group.timeline.plans for group in design.groups):
+        if "phase" not in table.columns and (plan.spec.hide or plan.spec.ask or plan.spec.choices):
+            raise InputError(
+                f"{name}: the column 'phase' is missing; it is needed to tell which trials are of '{plan.name}'"
+            )
+        if plan.spec.ask and plan.spec.feedback < 1:
+            raise InputError(f"{name} can't say on which trials of '{plan.name}' the feature was shown")
     groups = {group.name: group for group in design.groups}
     rows: dict[tuple[str, str], list[int]] = {}
     for row, cells in enumerate(table.data):
@@ -48,15 +55,27 @@ def read_people(text: str, name: str, design: Design) -> list[Person]:
         raise InputError(f"{name}: more than {MOST_PEOPLE:,} participants, which is the limit")
     trials = numbers(table, "trial")
     return [
-        _person(table, who, design, groups[condition], _in_order(own, trials))
+        _person(table, who, design, groups[condition], _in_order(table, own, trials))
         for (condition, who), own in rows.items()
     ]
 
 
-def _in_order(rows: list[int], trials: list[float]) -> list[int]:
+def _in_order(table: Document, rows: list[int], trials: list[float]) -> list[int]:
     """By `trial` if that numbers all of a person's trials. If it starts again, as in each block, by row."""
-    if len({trials[row] for row in rows if not math.isnan(trials[row])}) == len(rows):
+    numbered = [row for row in rows if not math.isnan(trials[row])]
+    if len({trials[row] for row in numbered}) == len(rows):
         return sorted(rows, key=trials.__getitem__)
+    first = min((trials[row] for row in numbered), default=0)
+    last: dict[str | None, float] = {}  # in each phase
+    for row in numbered:
+        phase = table.data[row].get("phase")
+        if first < trials[row] <= last.get(phase, first):
+            raise table.error(
+                f"trial {trials[row]:g} follows trial {last[phase]:g}, so the order is unclear; put each "
+                "participant's rows in order and drop the column 'trial', or number their trials straight through",
+                row,
+            )
+        last[phase] = trials[row]
     return rows
 
 
@@ -69,6 +88,8 @@ def _person(table: Document, name: str, design: Design, group: Group, rows: list
 
     def place(row: int, column: str, known: Mapping[str, int], needed: bool = False) -> int:
         text = table.data[row].get(column)
+        if text in NO_NUMBER and text not in known:
+            text = None
         if text is None and needed:
             raise table.error(f"the {column} is empty", row)
         if text is not None and text not in known:

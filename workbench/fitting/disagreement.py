@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -17,9 +17,10 @@ from workbench.design.conditions import Group
 from workbench.design.design import Design
 from workbench.errors import InputError, unknown
 from workbench.fitting.groups import with_fresh_seed
+from workbench.models.limits import declined
 from workbench.models.lineup import Lineup
 from workbench.models.protocol import Model
-from workbench.results.findings import Tables
+from workbench.results.findings import Tables, typed
 from workbench.simulate.pieces import Workers, simulated
 from workbench.simulate.responses import ANSWERED, Responses
 
@@ -32,34 +33,67 @@ type Array = NDArray[np.float64]
 type Profile = dict[str, Array]  # for each condition, the mean probabilities: (phases, items, answers)
 
 
-def disagreement(design: Design, models: Lineup, phases: Sequence[str], power: float, workers: Workers) -> Tables:
-    """The tables `items` and `participants`. By default the test phases count, or all if there are none."""
-    if not 0.5 < power < 1:
-        raise InputError(f"power must lie between 0.5 and 1, not {power}")
-    if design.spec.participants < FEWEST:
-        raise InputError(f"telling models apart needs at least {FEWEST} simulated participants")
-    known = list(map(str, design.columns.levels["phase"]))
-    for phase in [phase for phase in phases if phase not in known]:
-        raise InputError(f"{design.source.name}: {unknown('phase', phase, known)}")
-    tests = [plan.name for group in design.groups for plan in group.timeline.plans if plan.spec.test]
-    phases = list(dict.fromkeys(phases or tests or known))
-    size = sum(math.prod(_shape(design, group, phases)) for group in design.groups)
-    if not size:
-        raise InputError(f"{design.source.name} asks for no responses on which models could disagree")
-    if size * design.spec.participants > MOST_COUNTS:
-        raise InputError(f"{design.source.name}: participants times items times answers is over the limit of {MOST_COUNTS:,}")
-    done = workers.finish([partial(_predict, design, model, phases) for model in models.values()])
-    profiles, counts = (
-        {label: {name: np.array(array, float) for name, array in part.items()} for label, part in zip(models, parts, strict=True)}
-        for parts in zip(*done, strict=True)
-    )
-    items = pd.DataFrame(_items(design, phases, profiles)).sort_values("distance", ascending=False, kind="stable")
-    pairs = []
-    for one, other in itertools.combinations(models, 2):
-        both = [_needed(profiles[a], profiles[b], counts[a], power) for a, b in ((one, other), (other, one))]
-        pairs.append((one, other, None if None in both else max(filter(None, both))))
-    needed = pd.DataFrame(pairs, columns=["model", "rival", "participants"]).astype({"participants": "Int64"})
-    return {"items": items.reset_index(drop=True), "participants": needed}
+@dataclass(frozen=True)
+class Question:
+    design: Design
+    phases: list[str]
+    power: float
+
+    @classmethod
+    def of(cls, design: Design, phases: Sequence[str], power: float, participants: int | None) -> Question:
+        """By default the test phases count, or all if there are none."""
+        name, known = design.source.name, list(map(str, design.columns.levels["phase"]))
+        if not 0.5 < power < 1:
+            raise InputError(f"power must lie between 0.5 and 1, not {power}")
+        if participants and participants < FEWEST:
+            raise InputError(f"telling models apart needs at least {FEWEST} simulated participants")
+        for phase in [phase for phase in phases if phase not in known]:
+            raise InputError(f"{name}: {unknown('phase', phase, known)}")
+        tests = [plan.name for group in design.groups for plan in group.timeline.plans if plan.spec.test]
+        phases = list(dict.fromkeys(phases or tests or known))
+        size, participants = (
+            sum(math.prod(_shape(design, group, phases)) for group in design.groups),
+            participants or SIMULATED,
+        )
+        if not size:
+            raise InputError(f"{name} asks for no responses on which models could disagree")
+        if size * participants > MOST_COUNTS:
+            raise InputError(
+                f"{name}: participants times items times answers is over the limit of {MOST_COUNTS:,}"
+            )
+        return cls(Design.read(design, participants, design.spec.seed), phases, power)
+
+    def obstacle(self, model: Model) -> str | None:
+        reasons = {**declined(model, group) for group in self.design.groups}
+        return next((reasons[phase] for phase in self.phases if phase in reasons), None)
+
+    def answer(self, models: Lineup, workers: Workers) -> Tables:
+        """The tables `items` and `participants`."""
+        done = workers.finish(
+            [partial(_predict, self.design, model, self.phases) for model in models.values()]
+        )
+        profiles, counts = {}, {}
+        for label, (profile, tallies) in zip(models, done, strict=True):
+            profiles[label] = {name: np.array(means, float) for name, means in profile.items()}
+            counts[label] = {name: np.array(tally, float) for name, tally in tallies.items()}
+        items = pd.DataFrame(_items(self.design, self.phases, profiles))
+        pairs = []
+        for one, other in itertools.combinations(models, 2):
+            both = [
+                _needed(profiles[a], profiles[b], counts[a], self.power)
+                for a, b in ((one, other), (other, one))
+            ]
+            pairs.append(
+                {
+                    "model": one,
+                    "rival": other,
+                    "participants": None if None in both else max(filter(None, both)),
+                }
+            )
+        return {
+            "items": items.sort_values("distance", ascending=False, kind="stable", ignore_index=True),
+            "participants": typed(pairs, {"model": "str", "rival": "str", "participants": "Int64"}),
+        }
 
 
 def _shape(design: Design, group: Group, phases: list[str]) -> tuple[int, int, int]:
@@ -71,7 +105,13 @@ def _predict(design: Design, model: Model, phases: list[str]) -> tuple[Profile, 
     sampling = replace(design, spec=design.spec.model_copy(update={"response": "sample"}))
 
     def tallies(design: Design, chosen: bool) -> dict[str, Array]:
-        parts = list(simulated(design, {"": model}, lambda r: (r.group, _tally(r, _shape(design, r.group, phases), phases, chosen))))
+        parts = list(
+            simulated(
+                design,
+                {"": model},
+                lambda r: (r.group, _tally(r, _shape(design, r.group, phases), phases, chosen)),
+            )
+        )
         return {g.name: np.concatenate([part for group, part in parts if group is g]) for g in design.groups}
 
     sums = {name: tally.sum(axis=0) for name, tally in tallies(sampling, False).items()}
@@ -85,7 +125,11 @@ def _tally(responses: Responses, shape: tuple[int, int, int], phases: list[str],
     places = np.array([phases.index(plan.name) if plan.name in phases else -1 for plan in timeline.plans])
     phase = places[timeline.columns["phase"]]
     rows, slots = np.nonzero((responses.state == ANSWERED) & (phase >= 0) & (responses.response >= 0))
-    amounts = np.eye(shape[2])[responses.response[rows, slots]] if chosen else np.nan_to_num(responses.p[rows, slots])
+    amounts = (
+        np.eye(shape[2])[responses.response[rows, slots]]
+        if chosen
+        else np.nan_to_num(responses.p[rows, slots])
+    )
     tally = np.zeros((len(responses.participants), *shape))
     np.add.at(tally, (rows, phase[slots], responses.item[rows, slots]), amounts)
     return tally

@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 
 from workbench.chance import streams, uniform
 from workbench.cobweb.statistics import MISSING, Instances
+from workbench.design.conditions import Group
 from workbench.design.design import Design
 from workbench.design.people import NONE, Person
+from workbench.errors import InputError
 from workbench.fitting.objectives import FLOOR
+from workbench.models.limits import declined
 from workbench.models.protocol import Model, Participant, Task, Trials
 from workbench.simulate.respond import respond
 
@@ -27,10 +30,32 @@ class _Stretch(NamedTuple):
     columns: NDArray[np.intp]
 
 
+def obstacle(design: Design, person: Person, model: Model) -> str | None:
+    """Why the model can't be shown this person's trials."""
+    group = _group(design, person)
+    plans, reasons = group.timeline.plans, declined(model, group)
+    try:
+        model.check(Task.of(group.stimuli), len(person.items))
+    except InputError as error:
+        return str(error)
+    for phase, category in dict.fromkeys(zip(person.phases, person.categories, strict=True)):
+        if phase != NONE and plans[phase].name in reasons:
+            return reasons[plans[phase].name]
+        if phase != NONE and category == NONE and model.needs_labels and not plans[phase].spec.test:
+            return (
+                f"the model can't learn without a label, and a trial of '{plans[phase].name}' has no category"
+            )
+    return None
+
+
+def _group(design: Design, person: Person) -> Group:
+    return next(group for group in design.groups if group.name == person.condition)
+
+
 class Likelihood:
     def __init__(self, design: Design, person: Person) -> None:
         self._design, self._person = design, person
-        self._group = next(group for group in design.groups if group.name == person.condition)
+        self._group = _group(design, person)
         self.task = Task.of(self._group.stimuli)
         self._seeds = streams(range(REPLAYS), design.spec.seed, "replay").tolist()
         self._stretches = list(self._divide())
@@ -44,30 +69,40 @@ class Likelihood:
     @property
     def guessing(self) -> float:
         """The log likelihood for someone who picks evenly among the allowed answers."""
-        options = np.concatenate([np.full(s.span.stop - s.span.start, s.allowed.sum()) for s in self._stretches])
+        options = np.concatenate(
+            [np.full(s.span.stop - s.span.start, s.allowed.sum()) for s in self._stretches]
+        )
         return -float(np.log(options[self._answered]).sum())
 
     def log(self, model: Model) -> float:
-        """Each response's probability is its mean over the replays. If the first two agree, they stand for all."""
-        replays: list[NDArray[np.float64]] = []
-        for participant in model.participants(self.task, self._seeds):
-            replays.append(self._replay(model, participant))
-            if len(replays) == 2 and np.array_equal(*replays):
-                break
-        return float(np.log(np.maximum(np.mean(replays, axis=0), FLOOR)).sum())
+        return float(np.log(np.maximum(self.probabilities(model), FLOOR)).sum())
 
-    def _replay(self, model: Model, participant: Participant) -> NDArray[np.float64]:
-        count = len(self._person.items)
+    def probabilities(self, model: Model) -> NDArray[np.float64]:
+        """Of each response that the person gave: its mean over the replays."""
+        shown = [self._perceived(model, stretch.trials) for stretch in self._stretches]
+        seeds = self._seeds[:1] if model.deterministic else self._seeds
+        replays = [
+            self._replay(model, participant, shown) for participant in model.participants(self.task, seeds)
+        ]
+        return np.asarray(np.mean(replays, axis=0))
+
+    def _perceived(self, model: Model, trials: Trials) -> Trials:
+        if not self.task.numbers:
+            return trials
+        queries, lessons = (
+            shown._replace(numeric=model.perceive(self.task, shown.numeric)) if len(shown.numeric) else shown
+            for shown in (trials.queries, trials.lessons)
+        )
+        return trials._replace(queries=queries, lessons=lessons)
+
+    def _replay(self, model: Model, participant: Participant, shown: list[Trials]) -> NDArray[np.float64]:
+        if foresee := getattr(participant, "foresee", None):
+            foresee(Instances(*map(np.concatenate, zip(*(trials.lessons for trials in shown), strict=True))))
+        count, rule = len(self._person.items), (float(model.gamma), float(model.lapse))
         p, unused = np.empty((count, len(self._design.columns.answers))), np.empty(count, np.int32)
-        for span, trials, allowed, columns in self._stretches:
-            if self.task.numbers:
-                queries, lessons = (
-                    Instances(shown.nominal, model.perceive(self.task, shown.numeric)) if len(shown.numeric) else shown
-                    for shown in trials[:2]
-                )
-                trials = trials._replace(queries=queries, lessons=lessons)
+        for (span, _, allowed, columns), trials in zip(self._stretches, shown, strict=True):
             raw, _ = participant.run(trials)
-            respond(raw, allowed, columns, True, np.zeros(len(raw)), p[span], unused[span])
+            respond(raw, allowed, columns, True, *rule, np.zeros(len(raw)), p[span], unused[span])
         return p[self._answered, self._responses]
 
     def _divide(self) -> Iterator[_Stretch]:

@@ -11,12 +11,14 @@ from workbench.analysis.correlation import spearman
 from workbench.design.questions import Comparison
 
 FLOOR = 1e-9  # the least probability of a response, so that one surprise does not cost infinitely much
-# In the order in which they are preferred, with what each needs of a comparison.
+# What each needs of a comparison.
 OBJECTIVES = {
     "likelihood": "proportions with 'n', the number of answers behind each",
     "sse": "human data with 'scale: same'",
     "spearman": "human data in at least 3 cells",
 }
+# The parameters of the response rule that are fitted along with a model's own. Ranks hardly depend on them.
+RESPONSE_RULE = {"likelihood": ("gamma", "lapse"), "sse": ("gamma",), "spearman": ()}
 _NO_SHARES = ("familiarity", "errors", "blocks")
 
 type Vector = NDArray[np.float64]

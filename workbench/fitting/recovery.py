@@ -12,16 +12,23 @@ from workbench.chance import streams, uniform
 from workbench.design.design import Design
 from workbench.design.people import MOST_PEOPLE, NONE, Person
 from workbench.errors import InputError
-from workbench.fitting.individuals import WHO, fit_people, wins
+from workbench.fitting import individuals
+from workbench.fitting.individuals import WHO, wins
 from workbench.fitting.space import Free, Values, with_values
-from workbench.models.lineup import Lineup
+from workbench.models.limits import declined
+from workbench.models.lineup import Lineup, check
 from workbench.models.protocol import Model
-from workbench.results.findings import Tables
+from workbench.results.findings import Tables, typed
 from workbench.simulate.pieces import Workers
 from workbench.simulate.session import Session
 
 FEWEST_PEOPLE = 5
 VERDICTS = {"recovered": 0.7, "weak": 0.4}  # the least rank correlation for each
+COLUMNS = (
+    {"model": "str", "parameter": "str", "people": "int64"}
+    | dict.fromkeys(["spearman", "low", "high", "at_bound"], "float64")
+    | {"verdict": "str"}
+)
 
 
 def recover(
@@ -36,6 +43,10 @@ def recover(
     """`count` people of each model. Without `confusion`, each is fitted by their own model only."""
     if not FEWEST_PEOPLE <= count <= MOST_PEOPLE:
         raise InputError(f"people must be from {FEWEST_PEOPLE} to {MOST_PEOPLE:,}, not {count}")
+    check(design, models)
+    for label, model in models.items():
+        for reason in (*declined(model, group).values() for group in design.groups):
+            raise InputError(f"{label} can't be recovered: {reason}")
     pairs, makers, truths = [], {}, []
     for label, model in models.items():
         for number in range(1, count + 1):
@@ -44,7 +55,7 @@ def recover(
             makers[person.name] = label
             pairs += [(person, other) for other in (models if confusion else [label])]
             truths += [(label, person.name, name, value) for name, value in values.items()]
-    fitted = fit_people(design, pairs, models, free, evaluations, workers)
+    fitted = individuals.fit(design, pairs, models, free, evaluations, workers)
     keys = ["model", "participant", "parameter"]
     true = pd.DataFrame(truths, columns=[*keys, "true"]).astype(dict.fromkeys(keys, "str") | {"true": float})
     estimates = true.merge(fitted["parameters"].astype(dict.fromkeys(keys, "str")), on=keys)
@@ -54,8 +65,7 @@ def recover(
         {"model": label, "parameter": name} | _agreement(own)
         for (label, name), own in estimates.groupby(["model", "parameter"], sort=False)
     ]
-    columns = ["model", "parameter", "people", "spearman", "low", "high", "at_bound", "verdict"]
-    tables = {"parameters": pd.DataFrame(rows, columns=columns), "estimates": estimates, "people": people}
+    tables = {"parameters": typed(rows, COLUMNS), "estimates": estimates, "people": people}
     if confusion and len(models) > 1:
         shares = wins(people).groupby([people.true_model, people.model], sort=False).sum() / count
         tables["confusion"] = shares.rename_axis(["true_model", "chosen"]).reset_index(name="share")

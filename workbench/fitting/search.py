@@ -38,10 +38,14 @@ class Found(TypedDict):
 
 def check_budget(evaluations: int | None) -> None:
     if evaluations is not None and not FEWEST_EVALUATIONS <= evaluations <= MOST_EVALUATIONS:
-        raise InputError(f"evaluations must be from {FEWEST_EVALUATIONS} to {MOST_EVALUATIONS:,}, not {evaluations}")
+        raise InputError(
+            f"evaluations must be from {FEWEST_EVALUATIONS} to {MOST_EVALUATIONS:,}, not {evaluations}"
+        )
 
 
-def search(loss: Callable[[Values], float], free: Sequence[Free], start: Values, evaluations: int | None) -> Found:
+def search(
+    loss: Callable[[Values], float], free: Sequence[Free], start: Values, evaluations: int | None
+) -> Found:
     """`start` is what the model has now. It is a candidate only if it lies within the bounds."""
     walk, budget = _Walk(loss, free), evaluations or 50 + 100 * len(free)
     inside = all(f.low <= start.get(f.name, math.nan) <= f.high for f in free)
@@ -54,16 +58,26 @@ def search(loss: Callable[[Values], float], free: Sequence[Free], start: Values,
             walk.descend(place, (budget - len(scan)) // (2 * STARTS))
         walk.try_the_ends()
         settled = walk.descend(walk.best_place, budget - len(walk.losses))
-        while walk.try_the_ends():
-            pass
+        while walk.try_the_ends():  # it ends, since each pass that goes on has lowered the loss
+            settled = False
     if walk.least >= UNDEFINED:
-        raise InputError("the fit is undefined at every point tried: the model's means are constant or missing")
+        warning = "nothing was fitted: the model's means are constant or missing at every point tried"
+        return Found(
+            values={},
+            loss=math.nan,
+            start_loss=math.nan,
+            evaluations=len(walk.losses),
+            at_bound={},
+            warnings=[warning],
+        )
     inert, at_bound = walk.diagnose()
     warnings = list(_warnings(free, walk.best, inert, at_bound))
     if free and inside and start_loss <= walk.least + SAME:
         warnings.append("no point tried fits better than the starting values, so those are reported")
     if not settled:
-        warnings.append(f"the search had not settled after {len(walk.losses)} evaluations; allow more with --evaluations")
+        warnings.append(
+            f"the search had not settled after {len(walk.losses)} evaluations; allow more with --evaluations"
+        )
     return Found(
         values=walk.best,
         loss=walk.least,
@@ -111,7 +125,9 @@ class _Walk:
             "xatol": PRECISION,
             "fatol": math.inf,
         }
-        found = minimize(lambda at: self((1 - np.cos(np.pi * at)) / 2), angles, method="Nelder-Mead", options=options)
+        found = minimize(
+            lambda at: self((1 - np.cos(np.pi * at)) / 2), angles, method="Nelder-Mead", options=options
+        )
         return bool(found.success)
 
     def try_the_ends(self) -> bool:
@@ -139,7 +155,9 @@ class _Walk:
         return [self.at_values(self.best | {f.name: f.value(share)}) for share in (0, 0.5, 1)]
 
 
-def _warnings(free: Sequence[Free], best: Values, inert: list[str], at_bound: Mapping[str, str]) -> Iterator[str]:
+def _warnings(
+    free: Sequence[Free], best: Values, inert: list[str], at_bound: Mapping[str, str]
+) -> Iterator[str]:
     if inert:
         yield f"the fit does not depend on {listing(inert)}, so the value reported is arbitrary"
     for f in free:

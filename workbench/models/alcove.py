@@ -20,6 +20,8 @@ class AlcoveModel(Rival):
     """Exemplars with learned attention and association weights (Kruschke, 1992)."""
 
     free: ClassVar[tuple[str, ...]] = ("c", "phi", "attention_rate", "weight_rate")
+    scales_responses: ClassVar[bool] = True
+    deterministic: ClassVar[bool] = True
 
     c: float = Field(
         5.8219, ge=1e-9, le=1e6, examples=[0.5, 20], description="the specificity of a hidden node"

@@ -1,7 +1,7 @@
 """The context model, and on numeric features the generalized context model."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ from workbench.models.similarity import Similarity, SimilarityModel, choose
 
 class ContextModel(SimilarityModel):
     """Summed similarity to every stored exemplar (Medin & Schaffer, 1978; Nosofsky, 1986)."""
+
+    deterministic: ClassVar[bool] = True
 
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
         rule = self.similarity(task)

@@ -100,6 +100,8 @@ class Model(Strict):
     extra: ClassVar[str | None] = None  # the optional package that it needs, and the extra that installs it
     trees: ClassVar[int] = 0  # that a participant learns: with 2, the first is of filters
     free: ClassVar[tuple[str, ...]] = ()  # the parameters that are normally fitted, besides gamma and lapse
+    scales_responses: ClassVar[bool] = False  # those do all that gamma does, so a fit leaves gamma alone
+    deterministic: ClassVar[bool] = False  # it makes no use of its seed, so one replay of a person is enough
     has_familiarity: ClassVar[bool] = False
     infers_features: ClassVar[bool] = False  # it can take a phase with `ask`
     needs_labels: ClassVar[bool] = False  # it can't take a lesson without one

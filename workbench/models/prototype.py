@@ -1,7 +1,7 @@
 """The multiplicative prototype model."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from workbench.models.similarity import Similarity, SimilarityModel, choose
 
 class PrototypeModel(SimilarityModel):
     """Similarity to each category's modal or mean stimulus, by the context model's rule."""
+
+    scales_responses: ClassVar[bool] = True
 
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
         rule, columns, categories = self.similarity(task), starts(task.sizes[:-1]), len(task.categories)

@@ -21,6 +21,8 @@ class SustainModel(NominalRival):
 
     needs_labels: ClassVar[bool] = True
     free: ClassVar[tuple[str, ...]] = ("r", "beta", "d", "eta")
+    scales_responses: ClassVar[bool] = True
+    deterministic: ClassVar[bool] = True
 
     r: float = Field(9.01245, ge=0, le=100, examples=[0.5, 20], description="attentional focus")
     beta: float = Field(1.252233, ge=0, le=100, examples=[0.2, 10], description="competition among clusters")

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,11 @@ from workbench.results.spreadsheet import read_csv
 FORMAT = 1
 
 type Tables = dict[str, pd.DataFrame]
+
+
+def typed(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str]) -> pd.DataFrame:
+    """With these columns and types, even if there are no rows."""
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,12 @@ FORMATS = ("parquet", "csv")
 TABLES = ("means", "fits", "effects")
 RECORD = "run.json"
 FINDINGS = "findings.json"  # in its place, the record of a fit, a comparison or a recovery
-OWN_FILES = {RECORD, FINDINGS, *(f"{name}.csv" for name in TABLES), *(f"responses.{kind}" for kind in FORMATS)}
+OWN_FILES = {
+    RECORD,
+    FINDINGS,
+    *(f"{name}.csv" for name in TABLES),
+    *(f"responses.{kind}" for kind in FORMATS),
+}
 
 
 class Draft:
@@ -46,7 +51,9 @@ class Draft:
         else:
             self._sink.write_table(table)
 
-    def finish(self, record: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], file: str = RECORD) -> None:
+    def finish(
+        self, record: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], file: str = RECORD
+    ) -> None:
         for name, table in tables.items():
             write_csv(table, self._folder / f"{name}.csv")
             self._tables[name] = _described(table)
@@ -115,13 +122,17 @@ def _replace(target: Path, draft: Path) -> None:
 
 
 @contextmanager
-def resumable(out: str | os.PathLike[str] | None, force: bool, pieces: str | os.PathLike[str] | None) -> Iterator[Path | None]:
+def resumable(
+    out: str | os.PathLike[str] | None, force: bool, pieces: str | os.PathLike[str] | None
+) -> Iterator[Path | None]:
     """Where a long job keeps its finished pieces: in `pieces` for good, or else beside `out` until it ends well."""
     if out is not None:
         check_free(Path(out), force)
     if pieces is not None:
         if out is not None and Path(pieces).resolve().is_relative_to(Path(out).resolve()):
-            raise InputError(f"{pieces}: the pieces need a folder outside {out}, which is written whole at the end")
+            raise InputError(
+                f"{pieces}: the pieces need a folder outside {out}, which is written whole at the end"
+            )
         yield Path(pieces)
     elif out is None:
         yield None

@@ -61,7 +61,9 @@ def _of_design(design: Design) -> str:
 def _of_class(kind: type[Model]) -> str:
     """With the files that define it, since a user's model lies outside the package."""
     try:
-        sources = [Path(inspect.getfile(base)).read_text() for base in kind.__mro__ if issubclass(base, Model)]
+        sources = [
+            Path(inspect.getfile(base)).read_text() for base in kind.__mro__ if issubclass(base, Model)
+        ]
     except OSError, TypeError:  # typed into a notebook: no later process can tell whether it has changed
         sources = [secrets.token_hex()]
     return _hash(json.dumps([kind.__qualname__, sources, kind.extra and version(kind.extra)]))

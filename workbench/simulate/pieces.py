@@ -17,6 +17,7 @@ from itertools import islice
 from pathlib import Path
 from threading import Event
 from typing import Any
+
 lazy import distributed
 
 from workbench.design.design import Design
@@ -54,7 +55,9 @@ class Workers:
         files = [self.folder / f"{keys.key(piece)}.json" for piece in pieces] if self.folder else []
         done = {place: kept for place, file in enumerate(files) if (kept := _kept(file))}
         if done:
-            logging.getLogger(__name__).warning("Going on from %d of %d finished pieces.", len(done), len(pieces))
+            logging.getLogger(__name__).warning(
+                "Going on from %d of %d finished pieces.", len(done), len(pieces)
+            )
         waiting = iter([place for place in range(len(pieces)) if place not in done])
         running: dict[Future[str], int] = {}
         with self._pool(len(pieces) - len(done)) as (submit, room):
@@ -142,7 +145,9 @@ def _client(cluster: Any) -> Any:
     if not isinstance(cluster, str) or not cluster:
         raise InputError("cluster must be a scheduler's address, such as tcp://HOST:8786, or a Dask client")
     if not find_spec("distributed"):
-        raise InputError("a cluster needs the extra 'dask': pip install -e '.[dask]' in the workbench's folder")
+        raise InputError(
+            "a cluster needs the extra 'dask': pip install -e '.[dask]' in the workbench's folder"
+        )
     try:
         return distributed.Client(cluster, timeout=CONNECTING, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.study import Progress
+from workbench.simulate.pieces import Progress
 from workbench.views import address
 
 PATIENCE = 1.0  # seconds before progress is shown

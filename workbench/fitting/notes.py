@@ -1,0 +1,69 @@
+"""Findings put into words, the same for the command line and the app."""
+
+import pandas as pd
+
+from workbench.errors import listing
+from workbench.fitting.individuals import WHO
+from workbench.fitting.recovery import VERDICTS
+from workbench.results.findings import Findings
+
+OBJECTIVES = {"likelihood": "Log likelihood", "sse": "Sum of squared errors", "spearman": "Spearman's ρ"}
+PEOPLE = (
+    "Guessing is the log likelihood of even choices. A person's best model has the lowest BIC, "
+    "and its weight says how clear that choice is, from 0 to 1."
+)
+ITEMS = "Distance is the total variation between the two models that lie farthest apart on the item."
+NEVER = "too alike"
+CONFUSION = (
+    "Each row shows how a model's simulated people divide among the models that fit them best, by BIC."
+)
+
+
+def scores(models: pd.DataFrame) -> str:
+    lines = [
+        "Start: before the fit. Searched: on the simulated participants that the search saw.",
+        "Fresh: on new simulated participants, which is the figure to report.",
+    ]
+    if models.cross_validated.notna().any():
+        lines.append("Cross-validated: each cell predicted by values that were fitted without it.")
+    return "\n".join(lines)
+
+
+def grid(findings: Findings) -> str:
+    if findings.models.empty:
+        return "No parameter was fitted: each model has the file's values, or its defaults."
+    targets = findings.models.drop_duplicates("experiment")
+    fitted = "; ".join(
+        f"{row.experiment}: {row.comparisons}, by {row.objective}" for row in targets.itertuples()
+    )
+    return f"Each model was fitted to one comparison ({fitted}), and then run on a fresh seed."
+
+
+def participants(findings: Findings) -> str:
+    return (
+        f"With so many, the likelihood ratio favours the true one of the two with probability {findings.record['power']:g}. "
+        "That takes their parameters as known, so it is a lower limit: check it with a recovery."
+    )
+
+
+def best_models(findings: Findings) -> pd.DataFrame:
+    """Each person's best model, with its parameters in one column."""
+    keys, found = [*WHO, "model"], findings.parameters
+    texts = [f"{name} {value:.3g}" for name, value in zip(found.parameter, found.value, strict=True)]
+    values = found.assign(values=texts).groupby(keys)["values"].agg(", ".join).reset_index()
+    return findings.people[findings.people.best].merge(values, how="left", on=keys)
+
+
+def recovery(findings: Findings) -> str:
+    table, least = findings.parameters, VERDICTS["recovered"]
+    lines = [
+        (
+            f"The rank correlation of true and fitted values over {findings.record['people']:,} people, with its 95% "
+            f"interval. From {least} up, a parameter counts as recovered."
+        )
+    ]
+    for label, own in table[table.verdict != "recovered"].groupby("model", sort=False):
+        lines.append(
+            f"This design does not recover {listing(own.parameter)} of {label}: don't interpret one person's value."
+        )
+    return "\n".join(lines)
