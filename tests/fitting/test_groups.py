@@ -78,7 +78,7 @@ def test_cross_validation_predicts_each_fold_from_the_others():
     errors = 0
     for left_out in rows[:5], rows[5:]:  # the roles old and new
         design["comparisons"]["choices"]["human"]["rows"] = [
-            r | {"p_A": ""} if r in left_out else r for r in rows
+            {"item": r["item"]} if r in left_out else r for r in rows
         ]
         means = workbench.fit(design, **QUICK).means.set_index("item")["mean"]
         errors += sum((means[r["item"]] - float(r["p_A"])) ** 2 for r in left_out)

@@ -52,12 +52,24 @@ def test_a_replay_gives_the_probabilities_of_the_run(name, label):
 
 
 def test_known_values_and_the_true_model_come_back():
-    design = experiment({"train": "learning", "blocks": 400}, participants=3, response="sample")
+    design = experiment(
+        {"train": "learning", "blocks": 20},
+        {"test": "transfer", "blocks": 1000},
+        participants=3,
+        response="sample",
+    )
     truth = {"s_x": 0.1, "s_y": 0.6, "s_z": 0.6}
     responses = workbench.run(design, models="context", parameters=truth).responses
     found = workbench.fit(design, data=responses, models=["context", "sustain"], free=["s", "eta"])
     means = found.parameters.groupby("parameter").value.mean()
     assert means[list(truth)].tolist() == pytest.approx(list(truth.values()), abs=0.1)
+    true = workbench.fit(
+        design, data=responses, models="context", parameters=truth | {"gamma": 1, "lapse": 0}
+    )
+    gains = (
+        found.people[found.people.model == "context"].log_likelihood.to_numpy() - true.people.log_likelihood
+    )
+    assert gains.between(0, 8).all()  # twice the gain is chi-squared with 3 degrees of freedom
     assert found.people[found.people.best].model.tolist() == ["context"] * 3
     assert found.models.best_for.tolist() == [3, 0]
     assert found.people.groupby("participant").weight.sum().tolist() == pytest.approx([1] * 3)

@@ -23,7 +23,7 @@ def assign(comparisons: Sequence[tuple[str, Comparison]], column: str, most: int
     folds = []
     for experiment, comparison in comparisons:
         levels, fold = _levels(experiment, comparison, column), np.full(len(comparison.cells), -1)
-        for cell in np.flatnonzero(filled(comparison)):
+        for cell in np.flatnonzero(filled(comparison)).tolist():
             fold[cell] = numbers.setdefault((experiment, levels[cell]), len(numbers)) % most
         folds.append(fold)
     if len(numbers) < 2:

@@ -103,7 +103,7 @@ class Likelihood:
         for (span, _, allowed, columns), trials in zip(self._stretches, shown, strict=True):
             raw, _ = participant.run(trials)
             respond(raw, allowed, columns, True, *rule, np.zeros(len(raw)), p[span], unused[span])
-        return p[self._answered, self._responses]
+        return np.asarray(p[self._answered, self._responses])
 
     def _divide(self) -> Iterator[_Stretch]:
         person, stimuli, plans = self._person, self._group.stimuli, self._group.timeline.plans

@@ -104,10 +104,10 @@ class Plan:
     def carry_out(
         self, command: str, details: Mapping[str, Any], work: Callable[[Workers], Tables]
     ) -> Findings:
-        get = self.options.get
-        out, force = get("out"), get("force", False)
-        with resumable(out, force, get("pieces")) as folder:
-            tables = work(Workers(get("jobs"), get("cluster"), folder, get("progress")))
+        given = self.options
+        out, force = given.get("out"), given.get("force", False)
+        with resumable(out, force, given.get("pieces")) as folder:
+            tables = work(Workers(given.get("jobs"), given.get("cluster"), folder, given.get("progress")))
             findings = Findings(self._record(command, details), tables)
             if out is not None:
                 findings.save(out, force=force)

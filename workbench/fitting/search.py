@@ -59,7 +59,7 @@ def search(
         walk.try_the_ends()
         settled = walk.descend(walk.best_place, budget - len(walk.losses))
         while walk.try_the_ends():  # it ends, since each pass that goes on has lowered the loss
-            settled = False
+            settled = walk.descend(walk.best_place, budget - len(walk.losses))
     if walk.least >= UNDEFINED:
         warning = "nothing was fitted: the model's means are constant or missing at every point tried"
         return Found(
