@@ -32,6 +32,8 @@ class Concept:
 class NaiveCobweb:
     """A concept is the list of its instances, and every score is computed from scratch."""
 
+    offered, flat = (0, 1, 2, 3), False
+
     def __init__(self, alpha, seed=0):
         self.alpha, self.seed = alpha, seed
         self.values = {}
@@ -97,7 +99,7 @@ class NaiveCobweb:
                 partitions[2] = [[*best.instances, *second.instances, x], *(c.instances for c in rest)]
             if best.children:
                 partitions[3] = [c.instances for c in best.children + others]
-            scores = {operator: self.utility(parts) for operator, parts in partitions.items()}
+            scores = {o: self.utility(parts) for o, parts in partitions.items() if o in self.offered}
             operator = ["insert", "create", "merge", "split"][highest(scores, scores.get, self.luck)]
             self.operators.append(operator)
             self.decisions.append((here.id, best.id, second.id, operator, scores))
@@ -112,7 +114,7 @@ class NaiveCobweb:
                 best = self.concept(best.instances + second.instances, [best, second])
                 here.children = [*rest, best]
             parent, here = here, best
-        if all(self.same(instance, x) for instance in here.instances):
+        if all(self.same(instance, x) for instance in here.instances) or (self.flat and parent):
             here.instances.append(x)
             return here
         fork = self.concept([*here.instances, x], [here])

@@ -1,7 +1,8 @@
 """Nominal attributes under Fisher's (1987) score: the expected number of values guessed correctly.
 
 The cost is minus the sum of (n(C,a,v) / n(C))^2 over all attributes and values. Nothing is smoothed, so
-there is no useful likelihood, and a tree with these statistics predicts greedily.
+there is no useful likelihood, and a tree with `Guesses` predicts greedily. `SmoothedGuesses` learns by the
+same cost, but keeps the theory's smoothed counts for prediction.
 """
 
 from collections.abc import Sequence
@@ -10,8 +11,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.cobweb.concepts import NONE
+from workbench.cobweb.counts import Counts
 from workbench.cobweb.statistics import MISSING, Arrays, Instances, checked, grown
-from workbench.jit import compiled_methods
+from workbench.jit import compiled_methods, inlined
 
 STATE = np.dtype([("rows", np.uint32), ("shown", np.uint32)])
 ATTRIBUTE = np.dtype([("start", np.uint32), ("stop", np.uint32)])  # its columns
@@ -115,3 +118,28 @@ class Guesses(NamedTuple):
         for value in range(len(counts) if known else 0):
             p[value] += weight * counts[value] / known
         return weight if known else 0.0
+
+
+@compiled_methods
+class SmoothedGuesses(Counts):
+    def cost(self, c: int, n: int) -> float:
+        return -_squares(self, c, NONE, False) / float(n) ** 2
+
+    def cost_with(self, c: int, n: int) -> float:
+        return -_squares(self, c, NONE, True) / (n + 1.0) ** 2
+
+    def cost_merged(self, c: int, n: int, other: int, m: int) -> float:
+        return -_squares(self, c, other, True) / (n + m + 1.0) ** 2
+
+
+@inlined
+def _squares(stats: Counts, c: int, other: int, joined: bool) -> float:
+    """The sum of the squared counts of C + other, and of x too if `joined`."""
+    if stats.sizes[0]["groups"] == 0:
+        return 0.0
+    total, last = 0.0, stats.groups[stats.sizes[0]["groups"] - 1]
+    for column in stats.seen_columns[: last["last_seen"]]:
+        total += float(stats.counts[c, column] + stats.counts[other, column]) ** 2
+    for column in stats.shown_columns[: last["last_shown"] * joined]:
+        total += 2 * float(stats.counts[c, column] + stats.counts[other, column]) + 1
+    return total

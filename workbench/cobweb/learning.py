@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.cobweb.ablations import Ablations, is_flat, may_merge, may_split, per_child
 from workbench.cobweb.concepts import (
     NONE,
     Hierarchy,
@@ -108,6 +109,7 @@ def _utilities(
     ranking: tuple[int, int, float, float],
     parent_cost: float,
     lone_cost: float,
+    ablations: Ablations | None,
 ) -> Utilities:
     """The utility of the partition that each operator would leave; -inf where it is not offered.
 
@@ -117,17 +119,19 @@ def _utilities(
     n, k = tree.concepts[parent]["count"], tree.concepts[parent]["children"]
     n_best, n_second = tree.concepts[best]["count"], tree.concepts[second]["count"]
     rest = total - _weighted_cost(tree, stats, best)
-    insert = (parent_cost - (rest + (n_best + 1) * best_cost) / (n + 1)) / k
-    create = (parent_cost - (total + lone_cost) / (n + 1)) / (k + 1)
+    insert = per_child(ablations, parent_cost - (rest + (n_best + 1) * best_cost) / (n + 1), k)
+    create = per_child(ablations, parent_cost - (total + lone_cost) / (n + 1), k + 1)
     merge = split = -math.inf
-    if k > 2:
+    if k > 2 and may_merge(ablations):
         merged = (n_best + n_second + 1) * stats.cost_merged(best, n_best, second, n_second)
-        merge = (parent_cost - (rest - _weighted_cost(tree, stats, second) + merged) / (n + 1)) / (k - 1)
-    if tree.concepts[best]["child"] != NONE:
+        gain = parent_cost - (rest - _weighted_cost(tree, stats, second) + merged) / (n + 1)
+        merge = per_child(ablations, gain, k - 1)
+    if tree.concepts[best]["child"] != NONE and may_split(ablations):
         if focus(tree, stats, parent, False):
             rest = _cost_below(tree, stats, parent) - _weighted_cost(tree, stats, best)
         below = _cost_below(tree, stats, best)
-        split = (cost(tree, stats, parent) - (rest + below) / n) / (k + tree.concepts[best]["children"] - 1)
+        gain = cost(tree, stats, parent) - (rest + below) / n
+        split = per_child(ablations, gain, k + tree.concepts[best]["children"] - 1)
     return insert, create, merge, split
 
 
@@ -185,18 +189,20 @@ def _note(
 
 
 @inlined
-def learn(tree: Hierarchy, stats: Statistics, instances: Instances, row: int, log: Log) -> int:
+def learn(
+    tree: Hierarchy, stats: Statistics, instances: Instances, row: int, log: Log, ablations: Ablations | None
+) -> int:
     """Learn one instance, and return its leaf. The caller has left room for two concepts a leaf."""
     state = tree.state[0]
     if stats.present(instances, row, True):
         state["epoch"] += 1
-    leaf = _sink(tree, stats, log)
+    leaf = _sink(tree, stats, log, ablations)
     state["learned"] += 1
     return leaf
 
 
 @inlined
-def _sink(tree: Hierarchy, stats: Statistics, log: Log) -> int:
+def _sink(tree: Hierarchy, stats: Statistics, log: Log, ablations: Ablations | None) -> int:
     state = tree.state[0]
     if state["root"] == NONE:
         state["root"] = _empty_concept(tree, stats)
@@ -209,7 +215,7 @@ def _sink(tree: Hierarchy, stats: Statistics, log: Log) -> int:
             new_cost = stats.cost_with(c, tree.concepts[c]["count"])
         ranking = rank(tree, stats, c)
         best, second, best_cost, _ = ranking
-        utilities = _utilities(tree, stats, c, ranking, new_cost, lone_cost)
+        utilities = _utilities(tree, stats, c, ranking, new_cost, lone_cost, ablations)
         operator = _winner(tree, utilities)
         _note(tree, log, step, (c, best, second), operator, utilities)
         step += 1
@@ -228,7 +234,7 @@ def _sink(tree: Hierarchy, stats: Statistics, log: Log) -> int:
             new_cost = stats.cost_with(c, tree.concepts[c]["count"])
     else:
         n = tree.concepts[c]["count"]
-        joins = n == 0 or stats.matches(c, n)
+        joins = n == 0 or stats.matches(c, n) or (is_flat(ablations) and c != state["root"])
         _note(
             tree, log, step, (c, c, c), JOIN if joins else FORK, (-math.inf, -math.inf, -math.inf, -math.inf)
         )

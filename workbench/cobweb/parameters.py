@@ -42,6 +42,26 @@ class CobwebParameters(Strict):
     )
 
 
+class AblationParameters(Strict):
+    """Each takes one assumption out of the theory. The defaults are the theory."""
+
+    structure: Literal["tree", "flat"] = Field(
+        "tree", description="flat: one partition under the root, grown by insert and create alone"
+    )
+    utility: Literal["information", "guesses"] = Field(
+        "information", description="guesses: learn by Fisher's expected number of correct guesses"
+    )
+    merge: bool = Field(True, description="whether the merge operator is offered")
+    split: bool = Field(True, description="whether the split operator is offered")
+    divide_by_k: bool = Field(True, description="whether a partition's utility is divided by its size")
+    search: Literal["best_first", "greedy"] = Field(
+        "best_first", description="greedy: predict from the one path that always takes the likeliest child"
+    )
+    weights: Literal["likelihood", "posterior", "prior", "path", "best"] = Field(
+        "likelihood", description="what the concepts that the search finds are mixed by"
+    )
+
+
 class Cobweb3Parameters(Strict):
     unit: Positive | None = Field(
         None,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.cobweb.ablations import BEST, PATH, POSTERIOR, PRIOR, Ablations
 from workbench.cobweb.concepts import NONE, Hierarchy, luckier, tied
 from workbench.cobweb.learning import focus, rank
 from workbench.cobweb.statistics import Statistics
@@ -129,18 +130,95 @@ def _likeliest(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches
 
 
 @inlined
-def mixture(
-    tree: Hierarchy, stats: Statistics, found: Matches, size: int, attribute: int, p: NDArray[np.float64]
-) -> float:
-    """Write the distribution of an attribute into `p`, which may be empty, and return the familiarity."""
+def gather_ablated(
+    tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches, ablations: Ablations
+) -> int:
+    """As `search`. The heap is free afterwards, and holds each concept's log weight at the concept's row."""
+    root = tree.state[0]["root"]
+    if root == NONE:
+        return 0
+    size = _dive(tree, stats, found) if ablations.greedy else search(tree, stats, heap, found)
+    highest, heap[root]["score"] = _highest(found, size, None), 0.0
+    for i in range(size):
+        score, c, _ = _get(found, i)
+        if ablations.weights == PATH:  # a parent is always found before its children
+            _pass_down(tree, stats, c, heap)
+        elif ablations.weights == BEST:
+            heap[c]["score"] = 0.0 if tied(highest, score) else -math.inf
+        elif ablations.weights == PRIOR:
+            heap[c]["score"] = math.log(tree.concepts[c]["count"])
+        elif ablations.weights == POSTERIOR:
+            heap[c]["score"] = math.log(tree.concepts[c]["count"]) + score
+        else:
+            heap[c]["score"] = score
+    return size
+
+
+@inlined
+def _dive(tree: Hierarchy, stats: Statistics, found: Matches) -> int:
+    """The search with no going back: only the best child of the last concept can come next."""
+    match = _match(tree, stats, tree.state[0]["root"])
+    for i in range(len(found)):
+        _put(found, i, match)
+        first = child = tree.concepts[match[1]]["child"]
+        if first == NONE:
+            return i + 1
+        while child != NONE:
+            other = _match(tree, stats, child)
+            if child == first or _precedes(tree, other, match):
+                match = other
+            child = tree.concepts[child]["sibling"]
+    return len(found)
+
+
+@inlined
+def _pass_down(tree: Hierarchy, stats: Statistics, parent: int, weights: Matches) -> None:
+    """Divide a concept's weight among its children, in proportion to their posteriors."""
+    total, child = -math.inf, tree.concepts[parent]["child"]
+    while child != NONE:
+        weights[child]["score"] = math.log(tree.concepts[child]["count"]) + _match(tree, stats, child)[0]
+        total, child = np.logaddexp(total, weights[child]["score"]), tree.concepts[child]["sibling"]
+    child = tree.concepts[parent]["child"]
+    while child != NONE:
+        weights[child]["score"] += weights[parent]["score"] - total
+        child = tree.concepts[child]["sibling"]
+
+
+@inlined
+def _log_weight(found: Matches, i: int, weights: Matches | None) -> float:
+    if weights is None:
+        return float(found[i]["score"])
+    return float(weights[found[i]["concept"]]["score"])
+
+
+@inlined
+def _highest(found: Matches, size: int, weights: Matches | None) -> float:
     highest = -math.inf
     for i in range(size):
-        highest = max(highest, found[i]["score"])
+        highest = max(highest, _log_weight(found, i, weights))
+    return highest
+
+
+@inlined
+def mixture(
+    tree: Hierarchy,
+    stats: Statistics,
+    found: Matches,
+    size: int,
+    weights: Matches | None,
+    attribute: int,
+    p: NDArray[np.float64],
+) -> float:
+    """Write the distribution of an attribute into `p`, which may be empty, and return the familiarity.
+
+    The concepts' scores are their log weights, unless `gather_ablated` has left others in `weights`.
+    """
+    highest = _highest(found, size, weights)
     for value in range(len(p)):
         p[value] = 0
     total = familiarity = mass = 0.0
     for i in range(size):
-        weight = math.exp(found[i]["score"] - highest)
+        weight = math.exp(_log_weight(found, i, weights) - highest)
         total += weight
         familiarity += weight * found[i]["score"]
         if len(p):

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench.cobweb.ablations import Ablations
 from workbench.cobweb.concepts import NONE, Hierarchy
 from workbench.cobweb.learning import DECISION, JOIN, learn
-from workbench.cobweb.prediction import MATCH, Matches, descend, mixture, search
+from workbench.cobweb.prediction import MATCH, Matches, descend, gather_ablated, mixture, search
 from workbench.cobweb.statistics import Instances, Statistics
 from workbench.cobweb.tree import Tree
 from workbench.jit import kernel
@@ -18,14 +19,25 @@ ACTIONS = [*OPERATORS, "join", "fork"]
 
 
 @kernel
-def _learn(tree: Hierarchy, stats: Statistics, lessons: Instances, log: NDArray[Any]) -> int:
-    return learn(tree, stats, lessons, 0, log)
+def _learn(
+    tree: Hierarchy, stats: Statistics, lessons: Instances, log: NDArray[Any], ablations: Ablations | None
+) -> int:
+    return learn(tree, stats, lessons, 0, log, ablations)
 
 
 @kernel
-def _search(tree: Hierarchy, stats: Statistics, queries: Instances, heap: Matches, found: Matches) -> int:
+def _search(
+    tree: Hierarchy,
+    stats: Statistics,
+    queries: Instances,
+    heap: Matches,
+    found: Matches,
+    ablations: Ablations | None,
+) -> int:
     stats.present(queries, 0, False)
-    return search(tree, stats, heap, found)
+    if ablations is None:
+        return search(tree, stats, heap, found)
+    return gather_ablated(tree, stats, heap, found, ablations)
 
 
 @kernel
@@ -39,7 +51,7 @@ def _distributions(
     tree: Hierarchy, stats: Statistics, found: Matches, attribute: int, p: NDArray[np.float64]
 ) -> None:
     for i in range(len(found)):
-        mixture(tree, stats, found[i:], 1, attribute, p[i])
+        mixture(tree, stats, found[i:], 1, None, attribute, p[i])
 
 
 def decisions(tree: Tree[Any], lesson: Instances) -> tuple[pd.DataFrame, int]:
@@ -51,7 +63,7 @@ def decisions(tree: Tree[Any], lesson: Instances) -> tuple[pd.DataFrame, int]:
     tree.make_room(1, 1)
     log = np.zeros(tree.hierarchy.state["size"][0] + 2, DECISION)
     log["action"] = len(ACTIONS)
-    leaf = _learn(tree.hierarchy, tree.stats, lesson, log)
+    leaf = _learn(tree.hierarchy, tree.stats, lesson, log, tree.ablations)
     log = log[log["action"] < len(ACTIONS)]
     table = pd.DataFrame({name: log[name] for name in ("concept", "best", "second")}, dtype="Int64")
     table.loc[log["action"] >= JOIN, ["best", "second"]] = pd.NA
@@ -73,9 +85,11 @@ def expansions(tree: Tree[Any], query: Instances, max_nodes: int) -> pd.DataFram
         scores, weights = np.full(len(ids), np.nan), np.arange(len(ids)) == len(ids) - 1
     else:
         found = np.empty(min(max_nodes, tree.hierarchy.state["size"][0]), MATCH)
-        found = found[: _search(tree.hierarchy, tree.stats, query, tree.heap, found) if len(found) else 0]
+        if len(found):
+            found = found[: _search(tree.hierarchy, tree.stats, query, tree.heap, found, tree.ablations)]
         ids, scores = found["id"], found["score"]
-        weights = np.exp(scores - scores.max(initial=-np.inf))
+        logs = tree.heap["score"][found["concept"]] if tree.ablations else scores
+        weights = np.exp(logs - logs.max(initial=-np.inf))
     return pd.DataFrame({"concept": ids.astype(np.int64), "score": scores, "weight": weights / weights.sum()})
 
 

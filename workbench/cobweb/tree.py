@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.cobweb.ablations import Ablations
 from workbench.cobweb.concepts import CONCEPT, NONE, STATE, Hierarchy
 from workbench.cobweb.learning import cost, cover, focus, learn
-from workbench.cobweb.prediction import MATCH, Matches, descend, gather, mixture
+from workbench.cobweb.prediction import MATCH, Matches, descend, gather, gather_ablated, mixture
 from workbench.cobweb.statistics import Instances, Statistics, grown
 from workbench.jit import kernel
 
@@ -27,15 +28,19 @@ def _run(
     familiarity: NDArray[np.float64],
     lessons: Instances,
     leaves: NDArray[np.uint32],
+    ablations: Ablations | None,
 ) -> None:
     for row in range(max(len(familiarity), len(leaves))):
         if row < len(familiarity):
             stats.present(queries, row, False)
-            familiarity[row] = mixture(
-                tree, stats, found, gather(tree, stats, heap, found), attribute, p[row]
-            )
+            if ablations is None:
+                size = gather(tree, stats, heap, found)
+                familiarity[row] = mixture(tree, stats, found, size, None, attribute, p[row])
+            else:
+                size = gather_ablated(tree, stats, heap, found, ablations)  # type: ignore[arg-type]
+                familiarity[row] = mixture(tree, stats, found, size, heap, attribute, p[row])
         if row < len(leaves):
-            leaves[row] = learn(tree, stats, lessons, row, None)
+            leaves[row] = learn(tree, stats, lessons, row, None, ablations)
 
 
 @kernel
@@ -79,14 +84,14 @@ def _recount(tree: Hierarchy, stats: Statistics, lessons: Instances, leaves: NDA
 class Tree[S: Statistics]:
     """A tree of concepts with one kind of statistics. It is not safe to share between threads."""
 
-    def __init__(self, stats: S, seed: int, greedy: bool = False) -> None:
+    def __init__(self, stats: S, seed: int, greedy: bool = False, ablations: Ablations | None = None) -> None:
         """`stats` must be empty. It is copied before it is changed, so many trees can start from one.
 
         A `greedy` tree answers from the one leaf that it descends to, and gives no familiarity.
         """
         state = np.array([(seed, 0, 0, 1, 0, 0, 0, 0)], STATE)
         self.hierarchy = Hierarchy(np.zeros(1, CONCEPT), state)
-        self.stats, self.greedy = stats, greedy
+        self.stats, self.greedy, self.ablations = stats, greedy, ablations
         self._room = 0  # instances that can be learned before the arrays have to be looked at again
         self.heap = np.empty(0, MATCH)
 
@@ -176,5 +181,14 @@ class Tree[S: Statistics]:
             self.make_room(len(leaves[part]), max(taught - start, 0))
             heap, found = None if self.greedy else self.heap, np.empty(min(max_nodes, len(self.heap)), MATCH)
             asking = queries.part(part), attribute, p[part], familiarity[part]
-            _run(self.hierarchy, self.stats, heap, found, *asking, lessons.part(part), leaves[part])
+            _run(
+                self.hierarchy,
+                self.stats,
+                heap,
+                found,
+                *asking,
+                lessons.part(part),
+                leaves[part],
+                self.ablations,
+            )
         return p, familiarity, leaves

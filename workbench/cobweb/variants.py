@@ -3,17 +3,38 @@
 import math
 from collections.abc import Sequence
 
+from workbench.cobweb.ablations import WEIGHTS, Ablations
 from workbench.cobweb.counts import Counts
 from workbench.cobweb.gaussians import GUESSES, OWN, PARENT, SHARED, Gaussians
 from workbench.cobweb.guesses import Guesses
 from workbench.cobweb.mixed import Mixed
-from workbench.cobweb.parameters import Cobweb3Parameters, Cobweb4VParameters, CobwebParameters
+from workbench.cobweb.parameters import (
+    AblationParameters,
+    Cobweb3Parameters,
+    Cobweb4VParameters,
+    CobwebParameters,
+)
 
 
 def cobweb(parameters: CobwebParameters, sizes: Sequence[int], numeric: int) -> Counts | Mixed:
     counts = Counts.empty(parameters.alpha, sizes)
     return (
         Mixed(counts, Gaussians.empty(numeric, OWN, parameters.prior, relative=True)) if numeric else counts
+    )
+
+
+def ablations(parameters: AblationParameters) -> Ablations | None:
+    """None for the theory itself."""
+    fields = AblationParameters.model_fields
+    if all(getattr(parameters, name) == field.default for name, field in fields.items()):
+        return None
+    return Ablations(
+        flat=parameters.structure == "flat",
+        merge=parameters.merge,
+        split=parameters.split,
+        divide_by_k=parameters.divide_by_k,
+        greedy=parameters.search == "greedy",
+        weights=WEIGHTS.index(parameters.weights),
     )
 
 

@@ -6,13 +6,20 @@ from typing import Any, ClassVar
 import numpy as np
 
 from workbench.cobweb import variants
-from workbench.cobweb.parameters import Cobweb3Parameters, Cobweb4VParameters, CobwebParameters
+from workbench.cobweb.guesses import SmoothedGuesses
+from workbench.cobweb.parameters import (
+    AblationParameters,
+    Cobweb3Parameters,
+    Cobweb4VParameters,
+    CobwebParameters,
+)
 from workbench.cobweb.taxonomy import Taxonomy
 from workbench.cobweb.tree import Tree
+from workbench.errors import InputError
 from workbench.models.protocol import Answers, Model, Seeing, Task, Trials
 
 
-class CobwebModel(Model, CobwebParameters):
+class CobwebModel(Model, AblationParameters, CobwebParameters):
     """A taxonomy of probabilistic concepts, learned by information gain (Fisher, 1987; MacLellan et al., 2026)."""
 
     trees: ClassVar[int] = 1
@@ -20,9 +27,16 @@ class CobwebModel(Model, CobwebParameters):
     has_familiarity: ClassVar[bool] = True
     infers_features: ClassVar[bool] = True
 
+    def check(self, task: Task, lessons: int) -> None:
+        super().check(task, lessons)
+        if self.utility == "guesses" and task.numbers:
+            raise InputError("utility: guesses takes nominal features only; for numbers there is cobweb3")
+
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:
-        empty = variants.cobweb(self, task.sizes, task.numbers)
-        return (Learner(Tree(empty, seed), task, self.max_nodes) for seed in seeds)
+        empty, ablations = variants.cobweb(self, task.sizes, task.numbers), variants.ablations(self)
+        if self.utility == "guesses":
+            empty = SmoothedGuesses.empty(self.alpha, task.sizes)
+        return (Learner(Tree(empty, seed, ablations=ablations), task, self.max_nodes) for seed in seeds)
 
 
 class Cobweb3Model(Seeing, Cobweb3Parameters):
