@@ -8,7 +8,10 @@ import pandas as pd
 
 import workbench
 from workbench.authoring import json_schema
+from workbench.cobweb.parameters import AblationParameters
 from workbench.design import schema
+from workbench.models import MODELS
+from workbench.models.protocol import Model, tailored
 
 ROOT = Path(__file__).parents[1]
 # The comparison that MacLellan et al. (2026) report, their value, and the harder comparison.
@@ -47,6 +50,18 @@ def keys(name):
     )
 
 
+def parameters(name):
+    kind = (
+        AblationParameters if name == "ablations" else tailored(MODELS[name], ("FEATURE",), (), ("CATEGORY",))
+    )
+    rows = [
+        [f"`{key}`", field.description, f"`{json.dumps(field.default).replace('"', '')}`"]
+        for key, field in kind.model_fields.items()
+        if key not in Model.model_fields
+    ]
+    return table(["parameter", "meaning", "default"], rows)
+
+
 def headline():
     rows = []
     for name, comparison, published, harder in HEADLINES:
@@ -83,7 +98,9 @@ def generated():
 
     def block(found):
         kind, *arguments = found[1].split()
-        content = {"keys": keys, "headline": headline, "study": study}[kind](*arguments)
+        content = {"keys": keys, "headline": headline, "parameters": parameters, "study": study}[kind](
+            *arguments
+        )
         return f"<!-- {found[1]} -->\n{content}<!-- end -->"
 
     for path in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from workbench.cli import main
+from workbench.models import MODELS, plugins
 
 ROOT = Path(__file__).parents[1]
 
@@ -31,6 +32,14 @@ def _no_skips(report):
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def without_plugins():
+    yield
+    for name in list(plugins.ORIGINS):
+        del MODELS[name], plugins.ORIGINS[name]
+    plugins.FILES.clear()
 
 
 @pytest.fixture

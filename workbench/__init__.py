@@ -5,6 +5,8 @@ lazy from workbench.api import replay, run, sweep
 lazy from workbench.cobweb.classifiers import CobwebClassifier, ConvolutionalCobweb
 lazy from workbench.cobweb.estimator import Cobweb
 lazy from workbench.fitting.api import compare, fit, recover
+lazy from workbench.models.plugins import register
+lazy from workbench.models.trial_by_trial import TrialModel
 lazy from workbench.results.findings import Findings
 lazy from workbench.results.results import Results, load
 
@@ -15,10 +17,12 @@ __all__ = [
     "Findings",
     "InputError",
     "Results",
+    "TrialModel",
     "compare",
     "fit",
     "load",
     "recover",
+    "register",
     "replay",
     "run",
     "sweep",

@@ -10,7 +10,7 @@ from workbench.design.design import Design
 from workbench.design.files import read_text
 from workbench.design.workbook import WORKBOOKS
 from workbench.errors import InputError
-from workbench.models import MODELS
+from workbench.models.plugins import available
 from workbench.storage import write_whole
 
 TEMPLATE = Path(__file__).with_name("template.yaml")
@@ -20,9 +20,10 @@ SCHEMA_FILE = "experiment.schema.json"
 def json_schema(stimuli: bool = False) -> dict[str, Any]:
     document = (schema.StimulusSet if stimuli else schema.Experiment).model_json_schema()
     if not stimuli:
-        parameters = {name: model.model_json_schema() for name, model in MODELS.items()}
+        models = available()
+        parameters = {name: model.model_json_schema() for name, model in models.items()}
         for name, own in parameters.items():
-            for prefix, field in {**MODELS[name].by_feature, **MODELS[name].by_category}.items():
+            for prefix, field in {**models[name].by_feature, **models[name].by_category}.items():
                 number = {"type": "number", "description": field.description}
                 own.setdefault("patternProperties", {})[f"^{prefix}_"] = number
             own["properties"]["model"] = {

@@ -20,7 +20,7 @@ from workbench.design.cells import Cells
 from workbench.design.design import Design
 from workbench.design.files import RECORD_FORMAT
 from workbench.errors import InputError, unknown
-from workbench.models.lineup import Lineup, adjusted, check, lacking, lineup, settings, targets
+from workbench.models.lineup import Lineup, adjusted, check, lacking, lineup, origins, settings, targets
 from workbench.results.folder import FORMATS, drafting, resumable
 from workbench.results.responses import as_arrow
 from workbench.results.results import Results
@@ -88,6 +88,7 @@ class Study:
             "seed": spec.seed,
             "models": list(self.models),
             **({"left_out": self.left_out} if self.left_out else {}),
+            **({"plugins": plugins} if (plugins := origins(self.models)) else {}),
             "vary": self.axes,
             "responses": self.keep_responses,
             "experiment": spec.model_dump(include={"format", "participants", "seed"}) | experiment,
@@ -118,7 +119,7 @@ class Study:
                 if (room := room - responses.nbytes) < 0:
                     kept.clear()
                 if (done := done + len(responses.participants)) % each == 0:
-                    summary.add(summary.rows(scores, labels, point))
+                    summary.add(summary.rows(scores, self.models, point))
                 if progress:
                     progress(done, each * len(self.points))
             tables = summary.tables(list(self.axes))
@@ -182,7 +183,7 @@ class Study:
 
 def rows_at(design: Design, models: Lineup, point: Mapping[str, Any]) -> Rows:
     """A piece: the rows that one point adds to the tables."""
-    return _summary(design).rows(scored(design, adjusted(models, point), design.cells), list(models), point)
+    return _summary(design).rows(scored(design, adjusted(models, point), design.cells), models, point)
 
 
 def scored(design: Design, models: Lineup, wanted: list[Cells]) -> Scores:

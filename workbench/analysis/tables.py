@@ -13,7 +13,7 @@ from workbench.analysis.smoothing import smoothed
 from workbench.design.cells import Cells
 from workbench.design.design import Design
 from workbench.models.limits import obstacle
-from workbench.models.lineup import lineup
+from workbench.models.lineup import Lineup
 
 type Rows = dict[str, list[dict[str, Any]]]  # of each table
 
@@ -30,8 +30,8 @@ class Summary:
         for name, more in rows.items():
             self._rows[name] += more
 
-    def rows(self, scores: Scores, labels: list[str], point: Mapping[str, Any]) -> Rows:
-        models = lineup(self._design, labels)
+    def rows(self, scores: Scores, models: Lineup, point: Mapping[str, Any]) -> Rows:
+        labels = list(models)
 
         def why_not(label: str, cells: Cells) -> str | None:
             return obstacle(models[label], cells)

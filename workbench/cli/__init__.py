@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from workbench.cli import authoring, fitting, launch, learning, simulating, trees
+from workbench.cli import authoring, fitting, launch, learning, plugins, simulating, trees
 from workbench.errors import InputError
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command("list")(authoring.catalogue)
+app.command("list")(plugins.taken_by(authoring.catalogue))
 for command in (
     authoring.new,
     authoring.check,
@@ -33,7 +33,7 @@ for command in (
     learning.predict,
     authoring.schema,
 ):
-    app.command()(command)
+    app.command()(plugins.taken_by(command))
 
 INTERRUPTED = 130
 

@@ -12,9 +12,9 @@ lazy from workbench.cli.terminal import say, show
 lazy from workbench.design import overview
 lazy from workbench.design.design import Design
 lazy from workbench.design.files import Source, bundled
-lazy from workbench.models import MODELS
 lazy from workbench.models.lineup import check as check_models
 lazy from workbench.models.lineup import lineup
+lazy from workbench.models.plugins import available
 lazy from workbench.models.protocol import Model, tailored
 
 MOST_ITEMS = 64  # that `check` lists
@@ -24,11 +24,11 @@ def catalogue() -> None:
     """List the bundled experiments and the models."""
     titles = {name: Source.of(name).document.data["title"] for name in bundled()}
     show("Experiments", ["name", "title"], titles.items())
-    for name, model in MODELS.items():
+    for name, model in available().items():
         fields = tailored(model, ("FEATURE",), (), ("CATEGORY",)).model_fields
         rows = [[key, f.default, f.description] for key, f in fields.items() if key not in Model.model_fields]
         show(
-            f"Model {name}: {(model.__doc__ or '').splitlines()[0]}",
+            f"Model {name}: {(model.__doc__ or model.__name__).splitlines()[0]}",
             ["parameter", "default", "meaning"],
             rows,
         )

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from workbench.cli.terminal import say, show
+from workbench.models.lineup import UNREMARKABLE
 from workbench.results.results import Results
 
 MOST_CELLS = 40  # of a comparison that is printed without being asked for
@@ -26,7 +27,7 @@ def print_results(results: Results, all_means: bool) -> None:
         fixed = {
             k: v for k, v in experiment["models"][label].items() if not {k, f"{label}.{k}"} & set(varied)
         }
-        fixed = {k: v for k, v in fixed.items() if (k, v) not in (("gamma", 1), ("lapse", 0))}
+        fixed = {k: v for k, v in fixed.items() if (k, v) not in UNREMARKABLE}
         say(f"{label}: {', '.join(f'{k} {v}' for k, v in fixed.items() if (k, v) != ('model', label))}")
     keys = ["model"] * (len(record["models"]) > 1) + varied
     _means(results, keys, all_means)

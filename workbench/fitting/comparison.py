@@ -13,8 +13,8 @@ from workbench.fitting.groups import Problem, Target
 from workbench.fitting.objectives import RESPONSE_RULE
 from workbench.fitting.plan import Plan
 from workbench.fitting.space import with_values
-from workbench.models import MODELS
 from workbench.models.lineup import Lineup
+from workbench.models.plugins import available
 from workbench.models.protocol import Model, Seeing, Task
 from workbench.results.findings import Tables
 from workbench.simulate.pieces import Workers
@@ -30,7 +30,7 @@ def studies() -> list[str]:
 
 def rivals(design: Design) -> list[str]:
     """The file's models, and the theories of human learning: those with free parameters, and not for images."""
-    theories = [name for name, kind in MODELS.items() if kind.free and not issubclass(kind, Seeing)]
+    theories = [name for name, kind in available().items() if kind.free and not issubclass(kind, Seeing)]
     images = any(group.stimuli.image for group in design.groups)
     return list(dict.fromkeys([*design.spec.models, *([] if images else theories)]))
 

@@ -15,6 +15,7 @@ from workbench.design.people import NONE, Person
 from workbench.errors import InputError
 from workbench.fitting.objectives import FLOOR
 from workbench.models.limits import declined
+from workbench.models.plugins import checked
 from workbench.models.protocol import Model, Participant, Task, Trials
 from workbench.simulate.respond import respond
 
@@ -101,7 +102,7 @@ class Likelihood:
         count, rule = len(self._person.items), (float(model.gamma), float(model.lapse))
         p, unused = np.empty((count, len(self._design.columns.answers))), np.empty(count, np.int32)
         for (span, _, allowed, columns), trials in zip(self._stretches, shown, strict=True):
-            raw, _ = participant.run(trials)
+            raw, _ = checked(model, trials, participant.run(trials))
             respond(raw, allowed, columns, True, *rule, np.zeros(len(raw)), p[span], unused[span])
         return np.asarray(p[self._answered, self._responses])
 

@@ -13,7 +13,7 @@ from workbench.design.files import Reference, Source
 from workbench.errors import InputError, unknown
 from workbench.fitting.search import check_budget
 from workbench.fitting.space import Bounds, Free, Request, Versions
-from workbench.models.lineup import Lineup, lacking, lineup, settings
+from workbench.models.lineup import Lineup, lacking, lineup, origins, settings
 from workbench.results.findings import Findings, Tables
 from workbench.results.folder import resumable
 from workbench.simulate.keys import versions
@@ -123,6 +123,7 @@ class Plan:
         return {
             "command": command,
             "versions": versions(*extras),
+            "plugins": {**origins(own) for own in self.models.values()},
             **json.loads(
                 json.dumps(asdict(self.request) | dict(details), default=lambda array: array.tolist())
             ),

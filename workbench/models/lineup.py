@@ -5,13 +5,19 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 
+from workbench.cobweb.parameters import AblationParameters
 from workbench.design.design import Design
 from workbench.errors import InputError, listing, unknown
-from workbench.models import MODELS
+from workbench.models.plugins import ORIGINS, available
 from workbench.models.protocol import Model, Task, tailored
 from workbench.validation import Mistake, validated
 
 type Lineup = dict[str, Model]
+
+# Settings that a description can leave out: the response rule and Cobweb's ablations, where they change nothing.
+UNREMARKABLE = [
+    (name, field.default) for name, field in (Model.model_fields | AblationParameters.model_fields).items()
+]
 
 
 def lineup(design: Design, labels: Sequence[str] | None = None) -> Lineup:
@@ -21,8 +27,8 @@ def lineup(design: Design, labels: Sequence[str] | None = None) -> Lineup:
             label: _model(design, label, settings or {}) for label, settings in design.spec.models.items()
         }
     for label in labels or ():
-        if label not in declared and label not in MODELS:
-            raise InputError(unknown("model", label, declared | MODELS))
+        if label not in declared and label not in available():
+            raise InputError(unknown("model", label, declared | available()))
     return {
         label: declared[label] if label in declared else _model(design, label, {})
         for label in labels or declared
@@ -31,11 +37,12 @@ def lineup(design: Design, labels: Sequence[str] | None = None) -> Lineup:
 
 def _model(design: Design, label: str, settings: Mapping[str, Any]) -> Model:
     name = str(settings.get("model", label))
-    if name not in MODELS:
-        hint = "" if "model" in settings else " (a label of your own needs 'model: NAME')"
-        raise Mistake(unknown("model", name, MODELS) + hint, label, "model")
+    if name not in available():
+        hint = "" if "model" in settings else "a label of your own needs 'model: NAME', and "
+        hint = f" ({hint}a model of your own needs --plugin FILE)"
+        raise Mistake(unknown("model", name, available()) + hint, label, "model")
     parameters = {key: value for key, value in settings.items() if key != "model"}
-    return validated(tailored(MODELS[name], *_names(design)), parameters, label)
+    return validated(tailored(available()[name], *_names(design)), parameters, label)
 
 
 def _names(design: Design) -> tuple[tuple[str, ...], ...]:
@@ -76,10 +83,10 @@ def usable(design: Design) -> list[str]:
     """The labels that can be run here: the file's, then the names of the other models that suit the design."""
     declared = lineup(design)
     suited = dict(declared)
-    for name in [name for name in MODELS if name not in declared]:
+    for name in [name for name in available() if name not in declared]:
         with suppress(InputError):
-            check(design, {name: MODELS[name]()})
-            suited[name] = MODELS[name]()
+            check(design, default := {name: available()[name]()})
+            suited |= default
     return [label for label in suited if label not in lacking({label: suited[label]})[0]]
 
 
@@ -106,5 +113,13 @@ def adjusted(models: Lineup, parameters: Mapping[str, Any]) -> Lineup:
 
 def settings(model: Model) -> dict[str, Any]:
     """As an experiment file would give them."""
-    own = model.tailoring[0] if model.tailoring else type(model)
-    return {"model": next(name for name, kind in MODELS.items() if kind is own)} | model.model_dump()
+    return {"model": name_of(model)} | model.model_dump()
+
+
+def name_of(model: Model) -> str:
+    return next(name for name, kind in available().items() if kind is model.kind())
+
+
+def origins(models: Lineup) -> dict[str, str]:
+    """Where the code of users' own models came from."""
+    return {name: ORIGINS[name] for name in map(name_of, models.values()) if name in ORIGINS}

@@ -126,6 +126,11 @@ class Model(Strict):
         """Another process can't import a tailored class, but it can make it again."""
         return (_remade, (self.tailoring, dict(self))) if self.tailoring else super().__reduce_ex__(protocol)
 
+    @classmethod
+    def kind(cls) -> type[Model]:
+        """The class as it was written, before any tailoring."""
+        return cls.tailoring[0] if cls.tailoring else cls
+
     def each(self, prefix: str, names: Sequence[str]) -> NDArray[np.float64]:
         """The values of a parameter in `by_feature` or `by_category`."""
         default = {**self.by_feature, **self.by_category}[prefix].default

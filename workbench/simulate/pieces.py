@@ -23,6 +23,7 @@ lazy import distributed
 from workbench.design.design import Design
 from workbench.errors import InputError
 from workbench.models.lineup import Lineup
+from workbench.models.plugins import FILES
 from workbench.simulate import keys
 from workbench.simulate.executor import chunks, simulate, threads
 from workbench.simulate.responses import Responses
@@ -78,9 +79,12 @@ class Workers:
         jobs, stop = threads(self.jobs), Event()
         if self.cluster is not None:
             with _client(self.cluster) as client:
-                remote = client.get_executor(pure=False)
+                remote, files = client.get_executor(pure=False), list(FILES.values())
                 try:
-                    yield lambda piece: remote.submit(partial(_on_worker, piece, keys.code())), MOST_SUBMITTED
+                    yield (
+                        lambda piece: remote.submit(partial(_on_worker, files, piece, keys.code())),
+                        MOST_SUBMITTED,
+                    )
                 finally:
                     remote.shutdown(wait=False)
             return
@@ -116,7 +120,8 @@ def _on_thread(piece: Piece, stop: Event, share: int) -> str:
         return _text(piece)
 
 
-def _on_worker(piece: Piece, code: str) -> str:
+def _on_worker(plugins: object, piece: Piece, code: str) -> str:
+    """The plug-ins come first, so that their classes exist by the time that the piece arrives."""
     if code != keys.code():
         raise InputError(
             "a worker of the cluster has another version of the workbench, of Python or of a library; "

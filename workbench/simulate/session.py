@@ -14,6 +14,7 @@ from workbench.design.design import Design
 from workbench.design.schema import Criterion
 from workbench.design.trials import EMPTY, Counterbalancing, Sequences
 from workbench.models.limits import declined
+from workbench.models.plugins import checked
 from workbench.models.protocol import Foreseeing, Model, Participant, Task, Trials
 from workbench.simulate.respond import respond
 from workbench.simulate.responses import ANSWERED, CREDITED, Responses
@@ -120,7 +121,7 @@ class Session:
                 int(balance.columns[plan.attribute]) if balance else plan.attribute,
                 len(plan.answers),
             )
-            raw, familiarity = participant.run(trials)
+            raw, familiarity = checked(self.model, trials, participant.run(trials))
             self.taken[row, span] = True
             if spec.observe:
                 continue

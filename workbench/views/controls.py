@@ -12,6 +12,7 @@ from workbench.design.files import PASTED
 from workbench.design.schema import MOST_PARTICIPANTS
 from workbench.grid import Vary
 from workbench.models.lineup import Lineup, adjusted, lineup, targets, usable
+from workbench.models.plugins import FILES
 from workbench.views import address, catalogue, parameters, text
 
 FIRST = "medin_schaffer_2"
@@ -45,6 +46,8 @@ class Setup:
 
     def command(self, verb: str, *more: object) -> str:
         words = ["workbench", verb, self.argument, *self.flags]
+        for file in dict.fromkeys(plugin.path for plugin in FILES.values()):
+            words += ["--plugin", str(file)]
         for key, value in self.parameters.items():
             words += ["--set", f"{key if len(self.declared) > 1 else key.rpartition('.')[2]}={value}"]
         return shlex.join([*words, *map(str, more)])
