@@ -127,3 +127,20 @@ def test_an_installed_package_is_found_and_a_broken_one_stops_nothing():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "'gone:Model' can't be loaded" in done.stderr
     assert workbench.load("out").record["plugins"] == {"delta": "my-package 1.2"}
+
+
+def test_a_plugin_is_fitted_on_a_cluster_that_lacks_its_file():
+    distributed = pytest.importorskip("distributed", reason="needs the extra 'dask'")
+    Path("delta.py").write_text(DELTA)
+    plugins.load("delta.py")
+    Path("delta.py").unlink()
+    options = {"models": "delta", "free": "rate", "participants": 2, "evaluations": 12}
+    with (
+        distributed.LocalCluster(
+            1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        remote = workbench.fit("medin_schaffer_2", cluster=client, **options)
+    pd.testing.assert_frame_equal(remote.models, workbench.fit("medin_schaffer_2", **options).models)
+    assert "SHA-256" in remote.record["plugins"]["delta"]
