@@ -93,6 +93,7 @@ def test_a_click_on_a_sweep_opens_that_fit(browser, app):
 def test_editing_into_an_error_and_out_of_it(browser, app):
     page = visit(browser, f"{app}/design")
     editor = page.locator("textarea")
+    expect(editor).not_to_be_empty()
     text = editor.input_value()
     editor.fill(text.replace("blocks: 16", "blokcs: 16"))
     editor.press("Control+Enter")
@@ -116,7 +117,7 @@ def test_downloads(browser, app):
     page.get_by_role("button", name="Export").first.click()
     for kind in "CSV", "SVG", "PDF":
         with page.expect_download() as download:
-            page.get_by_role("button", name=kind).first.click()
+            page.get_by_role("button", name=kind, exact=True).first.click()
         download.value.save_as(kind)
     assert (
         pd.read_csv("CSV")["mean"].tolist() == workbench.run("medin_schaffer_2").means["mean"][:16].tolist()

@@ -167,6 +167,14 @@ def test_pasted_yaml_stays_inside_the_working_directory(key):
         assert "outside the working directory" in rerun(app).error[0].value
 
 
+def test_a_link_inside_a_folder_of_pictures_leads_nowhere_outside():
+    Path("pictures/cats").mkdir(parents=True)
+    Path("pictures/cats/1.png").symlink_to(Path("../private.png").resolve())
+    app = opened("design")
+    app.text_area[0].set_value("stimuli: {images: pictures}\nschedule: [{test: t}]")
+    assert "outside the working directory" in rerun(app).error[0].value
+
+
 def test_uploads_are_read_by_name():
     app = opened("design")
     app.text_area[0].set_value("stimuli: {features: {x: [0, 1]}, items: mine.csv}\nschedule: [{test: t}]")
