@@ -5,6 +5,7 @@ lazy from workbench.api import replay, run, sweep
 lazy from workbench.cobweb.classifiers import CobwebClassifier, ConvolutionalCobweb
 lazy from workbench.cobweb.estimator import Cobweb
 lazy from workbench.fitting.api import compare, fit, recover
+lazy from workbench.goodtests.estimator import GoodTests
 lazy from workbench.models.plugins import register
 lazy from workbench.models.trial_by_trial import TrialModel
 lazy from workbench.results.findings import Findings
@@ -15,6 +16,7 @@ __all__ = [
     "CobwebClassifier",
     "ConvolutionalCobweb",
     "Findings",
+    "GoodTests",
     "InputError",
     "Results",
     "TrialModel",

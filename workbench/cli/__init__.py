@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from workbench.cli import authoring, fitting, launch, learning, plugins, simulating, trees
+from workbench.cli import authoring, fitting, launch, learning, plugins, rules, simulating, trees
 from workbench.errors import InputError
 
 app = typer.Typer(
@@ -31,6 +31,7 @@ for command in (
     launch.app,
     learning.learn,
     learning.predict,
+    rules.rules,
     authoring.schema,
 ):
     app.command()(plugins.taken_by(command))

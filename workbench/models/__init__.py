@@ -5,6 +5,7 @@ from workbench.models.cnn import CNNModel, SimpleCNNModel
 from workbench.models.cobweb import Cobweb3Model, Cobweb4VModel, CobwebModel
 from workbench.models.context import ContextModel
 from workbench.models.convolutional import ConvolutionalModel, PooledModel
+from workbench.models.good_tests import GoodTestsModel
 from workbench.models.nearest import NearestModel
 from workbench.models.protocol import Model
 from workbench.models.prototype import PrototypeModel
@@ -18,6 +19,7 @@ MODELS: dict[str, type[Model]] = {
     "rational": RationalModel,
     "alcove": AlcoveModel,
     "sustain": SustainModel,
+    "good_tests": GoodTestsModel,
     "cobweb3": Cobweb3Model,
     "cobweb4v": Cobweb4VModel,
     "convolutional": ConvolutionalModel,

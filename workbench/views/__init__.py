@@ -14,6 +14,7 @@ PAGES = {
     "steps": ("Step through", "footprint"),
     "design": ("Design", "edit_note"),
     "images": ("Images", "image"),
+    "rules": ("Rules", "rule"),
 }
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.5rem 2.5rem 3rem; max-width: 1100px }

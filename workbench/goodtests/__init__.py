@@ -1,0 +1,1 @@
+"""Good classification tests (Naidenova): the most general rules that have no exception."""
