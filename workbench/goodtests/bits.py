@@ -20,7 +20,7 @@ class Bits(NamedTuple):
     rows: Words  # (objects, words): the values that each object has
     columns: Words  # (values, words): the objects that have each value
     members: Words  # (classes, words): the objects of each class
-    present: Words  # the objects of any class
+    objects: Words  # those of any class
 
     @classmethod
     def empty(cls, objects: int, values: int, classes: int) -> Bits:
@@ -37,7 +37,7 @@ class Bits(NamedTuple):
         _include(table.rows, objects, codes[objects, attributes])
         _include(table.columns, codes[objects, attributes], objects)
         _include(table.members, labels, np.arange(len(labels)))
-        table.present[:] = np.bitwise_or.reduce(table.members)
+        table.objects[:] = np.bitwise_or.reduce(table.members)
         return table
 
     def copy_for(self, objects: int, values: int, classes: int) -> Bits:
@@ -136,8 +136,8 @@ def having(table: Bits, values: Words, mask: Words, among: Any, w: int) -> Any:
 @inlined
 def counterexample(table: Bits, label: int, values: Words, mask: Words) -> int:
     """An object of another class that has all the `values` that are in `mask`, or NONE if they are a test."""
-    for w in range(len(table.present)):
-        found = having(table, values, mask, table.present[w] & ~table.members[label, w], w)
+    for w in range(len(table.objects)):
+        found = having(table, values, mask, table.objects[w] & ~table.members[label, w], w)
         if found:
             return 64 * w + lowest(found)
     return NONE
@@ -146,7 +146,7 @@ def counterexample(table: Bits, label: int, values: Words, mask: Words) -> int:
 @inlined
 def toggle_object(table: Bits, place: int, label: int, values: Words) -> None:
     """Put an object in an empty place, or take it out again."""
-    flip(table.present, place)
+    flip(table.objects, place)
     flip(table.members[label], place)
     for v in range(len(values)):
         left = values[v]

@@ -193,7 +193,7 @@ class GoodTests:
         for name, row in self._rows.items():
             if name not in covered:
                 sharing = np.bitwise_and.reduce(table.columns[listed(self._bits(row))])
-                conflicts = listed(sharing & table.present & ~table.members[row.label])
+                conflicts = listed(sharing & table.objects & ~table.members[row.label])
                 found[name] = [names[rank] for rank in sorted(map(ranks.__getitem__, conflicts))]
         return found
 

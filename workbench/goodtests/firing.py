@@ -11,8 +11,8 @@ from workbench.jit import kernel
 @kernel
 def extents(table: Bits, tests: Tests, out: Words) -> None:
     for t in range(len(tests.labels)):
-        for w in range(len(table.present)):
-            out[t, w] = having(table, tests.values[t], tests.values[t], table.present[w], w)
+        for w in range(len(table.objects)):
+            out[t, w] = having(table, tests.values[t], tests.values[t], table.objects[w], w)
 
 
 @kernel
@@ -33,10 +33,10 @@ def fire(
         )
     for label in range(len(scores)):
         scores[label] = 0
-    for w in range(len(table.present)):
+    for w in range(len(table.objects)):
         counted = ZERO  # no object supports rules of two classes
         for t in range(len(tests.labels)):
             if fired[t]:
-                new = having(table, tests.values[t], tests.values[t], table.present[w] & ~counted, w)
+                new = having(table, tests.values[t], tests.values[t], table.objects[w] & ~counted, w)
                 scores[tests.labels[t]] += popcount(new)
                 counted |= new

@@ -53,7 +53,7 @@ class Search(NamedTuple):
             Tests(np.empty((rules + 1, wide), np.uint64), np.empty(rules + 1, np.int64)),
             np.array([0, steps, support]),
             np.empty((depths, 3, wide), np.uint64),
-            np.empty((depths, len(table.present)), np.uint64),
+            np.empty((depths, len(table.objects)), np.uint64),
         )
 
 
@@ -86,8 +86,8 @@ def descend(table: Bits, search: Search, label: int, known: int) -> None:
     Those that were found earlier, from number `known` on, are not kept twice.
     """
     path, covers, earlier = search.path, search.covers, search.counts[FOUND]
-    for w in range(len(table.present)):
-        covers[0, w] = having(table, path[0, TEST], path[0, TEST], table.present[w], w)
+    for w in range(len(table.objects)):
+        covers[0, w] = having(table, path[0, TEST], path[0, TEST], table.objects[w], w)
     depth = 0
     while not stopped(search):
         test = path[depth, TEST]
@@ -107,7 +107,7 @@ def descend(table: Bits, search: Search, label: int, known: int) -> None:
         flip(path[depth + 1, TEST], value)
         flip(path[depth, UNTRIED], value)
         flip(path[depth, ALLOWED], value)
-        for w in range(len(table.present)):
+        for w in range(len(table.objects)):
             covers[depth + 1, w] = covers[depth, w] & table.columns[value, w]
         depth += 1
 

@@ -116,7 +116,7 @@ class State(NamedTuple):
     def rules(self, rows: Mapping[int, Hashable], chosen: Any = slice(None)) -> list[Rule]:
         """Class by class, the best supported first. `rows` names the objects' places, in the table's order."""
         tests = Tests(self.tests.values[chosen], self.tests.labels[chosen])
-        extents = np.empty((len(tests.labels), len(self.table.present)), np.uint64)
+        extents = np.empty((len(tests.labels), len(self.table.objects)), np.uint64)
         firing.extents(self.table, tests, extents)
         values, classes, names = list(self.names.values), list(self.names.classes), list(rows.values())
         ranks = {place: rank for rank, place in enumerate(rows)}
@@ -132,7 +132,7 @@ class State(NamedTuple):
 
     def _girts(self, label: int, gmrt: Values, budget: Budget) -> list[Values]:
         values = list(gmrt.items())
-        negatives = as_integer(self.table.present & ~self.table.members[label])
+        negatives = as_integer(self.table.objects & ~self.table.members[label])
         columns = (as_integer(self.table.columns[self.names.values[value]]) for value in values)
         lacking = {place: negatives & ~column for place, column in enumerate(columns)}
         return [dict(values[i] for i in girt) for girt in minimal_hitting_sets(lacking, negatives, budget)]

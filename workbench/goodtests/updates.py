@@ -44,7 +44,7 @@ def build(table: Bits, search: Search) -> None:
 def edit_object(table: Bits, search: Search, old: Tests, place: int, own: int, values: Words) -> None:
     """Add an object of the class `own` in an empty place, or delete the one that is there."""
     toggle_object(table, place, own, values)
-    added, end = has(table.present, place), 0
+    added, end = has(table.objects, place), 0
     for label in range(len(table.members)):
         start, end, known = end, _end_of_class(old, label, end), search.counts[FOUND]
         # With one more positive or one fewer negative, more general tests can appear, all inside the object.
@@ -92,7 +92,7 @@ def edit_value(table: Bits, search: Search, old: Tests, value: int, places: NDAr
 @inlined
 def _implies(table: Bits, label: int, test: Words, value: int) -> bool:
     others = ZERO
-    for w in range(len(table.present)):
+    for w in range(len(table.objects)):
         if not others:
             others = having(table, test, test, table.members[label, w] & ~table.columns[value, w], w)
     return not others

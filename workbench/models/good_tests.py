@@ -24,6 +24,7 @@ class GoodTestsModel(NominalRival):
 
     infers_features: ClassVar[bool] = True
     deterministic: ClassVar[bool] = True
+    free: ClassVar[tuple[str, ...]] = ("min_support",)
 
     min_support: int = Field(
         1, ge=1, le=MOST_LESSONS, examples=[1, 30], description="the lessons that a rule needs behind it"
@@ -67,7 +68,7 @@ class RuleLearner(Learner):
         needed = min(rules.span, rules.state[SEEN] + len(trials.lessons.nominal))
         if needed > len(rules.lessons):
             table = rules.table.copy_for(min(2 * needed, rules.span), 0, 0)
-            covers = np.empty((len(rules.search.covers), len(table.present)), np.uint64)
+            covers = np.empty((len(rules.search.covers), len(table.objects)), np.uint64)
             self.memory = rules._replace(
                 table=table,
                 lessons=grown(rules.lessons, len(rules.lessons), len(table.rows)),
@@ -117,7 +118,7 @@ class Rules(NamedTuple):
 
     def study(self, lessons: Instances, t: int, primed: bool) -> None:
         place = self.state[SEEN] % self.span
-        if has(self.table.present, place):
+        if has(self.table.objects, place):
             _toggle(self, place)
         for a in range(self.lessons.shape[1]):
             self.lessons[place, a] = lessons.nominal[t, a]
