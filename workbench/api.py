@@ -10,7 +10,7 @@ from workbench.design.files import Reference, Source
 from workbench.errors import InputError
 from workbench.models.lineup import adjusted, lineup
 from workbench.results.results import Results
-from workbench.simulate.pieces import Progress, Workers
+from workbench.simulate.pieces import Progress, Workers, connected
 from workbench.simulate.replay import Replay
 from workbench.study import Study
 
@@ -74,7 +74,8 @@ def sweep(
         return study.run(
             jobs, out, format, force, progress
         )  # in one pass, with the responses streaming to disk
-    return study.run_in_pieces(Workers(jobs, cluster, progress=progress), out, format, force, pieces)
+    with connected(cluster, jobs) as client:
+        return study.run_in_pieces(Workers(jobs, client, progress=progress), out, format, force, pieces)
 
 
 def replay(

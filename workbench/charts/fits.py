@@ -190,7 +190,7 @@ def verdict_shape() -> alt.Shape:
     return alt.Shape("verdict:N", scale=scale, legend=alt.Legend(title=None, orient="top"))
 
 
-def confusions(table: pd.DataFrame) -> Chart:
+def confusions(table: pd.DataFrame, down: str = "True category", across: str = "Response") -> Chart:
     """`Results.confusions` of one model."""
     names = list(dict.fromkeys([*table.category, *table.response]))
     scale = alt.Scale(domain=names)
@@ -199,11 +199,11 @@ def confusions(table: pd.DataFrame) -> Chart:
     ).encode(
         x=alt.X(
             "response:N",
-            title="Response",
+            title=across,
             scale=scale,
             axis=alt.Axis(labelAngle=0 if max(map(len, names)) < 4 else -45),
         ),
-        y=alt.Y("category:N", title="True category", scale=scale),
+        y=alt.Y("category:N", title=down, scale=scale),
     )
     shade = alt.Color("share:Q", scale=alt.Scale(scheme="blues", domain=[0, 1]), legend=None)
     ink = alt.when(alt.datum.share > 0.5).then(alt.value("white")).otherwise(alt.value("#222"))

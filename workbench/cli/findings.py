@@ -82,6 +82,9 @@ def _comparison(findings: Findings) -> None:
         grid = grid.drop(columns="experiment")
         rows = grid.astype(object).where(grid.notna(), None).itertuples(index=False)
         show(str(experiment), ["", "", *grid.columns[2:]], rows)
+    if len(findings.record["experiments"]) > 1 and len(findings.overview):
+        totals = findings.overview.groupby("model", sort=False).sum(numeric_only=True).reset_index()
+        _show("Effects that hold", totals, {"model": "", "holds": "", "effects": ""})
     say()
     say(notes.grid(findings), "dim")
     if "items" in findings.tables:
@@ -106,7 +109,7 @@ def _comparison(findings: Findings) -> None:
             pairs = findings.participants[findings.participants.experiment == experiment]
             _show(
                 f"{experiment}: participants needed in each condition",
-                pairs.assign(participants=pairs.participants.astype("str").fillna(notes.NEVER)),
+                notes.needed(pairs),
                 {"model": "", "rival": "", "participants": ""},
                 notes.participants(findings),
             )

@@ -28,7 +28,11 @@ Format = Annotated[str, Option(metavar="parquet|csv", help="Of the responses tab
 Force = Annotated[bool, Option("--force", help="Replace earlier results.")]
 Curves = Annotated[bool, Option("--curves", help="Add learning curves to an experiment that has none.")]
 Cluster = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler, as in tcp://HOST:8786.")
+    str | None,
+    Option(
+        metavar="ADDRESS",
+        help="Run on the Dask scheduler at tcp://HOST:8786, or with 'local' on a process for each core.",
+    ),
 ]
 Pieces = Annotated[
     Path | None,

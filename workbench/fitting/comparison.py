@@ -95,7 +95,18 @@ def compare(
     }
     labels = list(plan.versions)
     rows = [*_rows(name, list(own), tables) for name, own in models.items()]
-    return {"grid": pd.DataFrame(rows, columns=[*HEADINGS, *labels], dtype="str"), **tables}
+    return {
+        "grid": pd.DataFrame(rows, columns=[*HEADINGS, *labels], dtype="str"),
+        "overview": _overview(tables["effects"], labels),
+        **tables,
+    }
+
+
+def _overview(effects: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
+    """An effect that a model can't be tested on counts as one that it does not show."""
+    effects = effects[effects.model.isin(labels)]
+    holding = (effects.verdict == "holds").groupby([effects.experiment, effects.model], sort=False)
+    return holding.agg(holds="sum", effects="size").reset_index()
 
 
 def _unsuited(design: Design, model: Model) -> str | None:
@@ -127,7 +138,8 @@ def _rows(experiment: str, labels: list[str], tables: Tables) -> Iterator[dict[s
         elif objective == "sse":
             yield row("SSE", name, own.model, own.fresh, ".3f")
     for name, own in fits.groupby("comparison", sort=False):
-        yield row("Spearman", name, own.model, own.spearman, "z.2f")
+        title = f"{name} (fitted)" if name in set(models.comparisons) else name
+        yield row("Spearman", title, own.model, own.spearman, "z.2f")
     effects = effects[effects.model.isin(labels)]  # not those between two models
     for name, own in effects.groupby("effect", sort=False):
         yield row("effect", name, own.model, own.verdict)

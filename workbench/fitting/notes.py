@@ -1,5 +1,7 @@
 """Findings put into words, the same for the command line and the app."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from workbench.errors import listing
@@ -13,7 +15,6 @@ PEOPLE = (
     "and its weight says how clear that choice is, from 0 to 1."
 )
 ITEMS = "Distance is the total variation between the two models that lie farthest apart on the item."
-NEVER = "too alike"
 CONFUSION = (
     "Each row shows how a model's simulated people divide among the models that fit them best, by BIC."
 )
@@ -32,11 +33,14 @@ def scores(models: pd.DataFrame) -> str:
 def grid(findings: Findings) -> str:
     if findings.models.empty:
         return "No parameter was fitted: each model has the file's values, or its defaults."
-    targets = findings.models.drop_duplicates("experiment")
-    fitted = "; ".join(
-        f"{row.experiment}: {row.comparisons}, by {row.objective}" for row in targets.itertuples()
+    return (
+        "Each model was fitted to one comparison of each experiment, the one marked as fitted, "
+        "and then run on a fresh seed."
     )
-    return f"Each model was fitted to one comparison ({fitted}), and then run on a fresh seed."
+
+
+def needed(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs.assign(participants=pairs.participants.astype("str").fillna("too alike"))
 
 
 def participants(findings: Findings) -> str:
@@ -54,7 +58,8 @@ def best_models(findings: Findings) -> pd.DataFrame:
     return findings.people[findings.people.best].merge(values, how="left", on=keys)
 
 
-def recovery(findings: Findings) -> str:
+def recovery(findings: Findings, quoted: Callable[[str], str] = str) -> str:
+    """`quoted` is applied to users' names."""
     table, least = findings.parameters, VERDICTS["recovered"]
     lines = [
         (
@@ -64,6 +69,6 @@ def recovery(findings: Findings) -> str:
     ]
     for label, own in table[table.verdict != "recovered"].groupby("model", sort=False):
         lines.append(
-            f"This design does not recover {listing(own.parameter)} of {label}: don't interpret one person's value."
+            f"This design does not recover {quoted(listing(own.parameter))} of {quoted(str(label))}: don't interpret one person's value."
         )
     return "\n".join(lines)

@@ -17,7 +17,7 @@ from workbench.models.lineup import Lineup, lacking, lineup, origins, settings
 from workbench.results.findings import Findings, Tables
 from workbench.results.folder import resumable
 from workbench.simulate.keys import versions
-from workbench.simulate.pieces import Progress, Workers
+from workbench.simulate.pieces import Progress, Workers, connected
 
 type Experiment = Reference | Source | Design
 type Experiments = Experiment | Sequence[Experiment]
@@ -35,7 +35,7 @@ class Options(TypedDict, total=False):
     participants: int | None
     seed: int | None
     jobs: int | None
-    cluster: Any  # a Dask scheduler's address, or a client
+    cluster: Any  # a Dask scheduler's address, "local", or a client
     pieces: str | os.PathLike[str] | None  # a folder that keeps finished pieces
     out: str | os.PathLike[str] | None
     force: bool
@@ -106,8 +106,11 @@ class Plan:
     ) -> Findings:
         given = self.options
         out, force = given.get("out"), given.get("force", False)
-        with resumable(out, force, given.get("pieces")) as folder:
-            tables = work(Workers(given.get("jobs"), given.get("cluster"), folder, given.get("progress")))
+        with (
+            resumable(out, force, given.get("pieces")) as folder,
+            connected(given.get("cluster"), given.get("jobs")) as client,
+        ):
+            tables = work(Workers(given.get("jobs"), client, folder, given.get("progress")))
             findings = Findings(self._record(command, details), tables)
             if out is not None:
                 findings.save(out, force=force)

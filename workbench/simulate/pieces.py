@@ -31,6 +31,7 @@ from workbench.simulate.session import Session
 from workbench.storage import write_whole
 
 FORMAT = 1
+LOCAL = "local"  # a process on each core, for work that threads would spend waiting for the interpreter
 MOST_SUBMITTED = 2000  # to a cluster at a time
 CONNECTING = 10  # seconds
 HEARTBEAT = 0.2  # seconds between reports of progress, in which the caller can stop the job by raising
@@ -47,7 +48,7 @@ _share: ContextVar[int] = ContextVar("threads", default=1)
 @dataclass(frozen=True)
 class Workers:
     jobs: int | None = None
-    cluster: Any = None  # a Dask scheduler's address, or a client
+    client: Any = None  # of Dask
     folder: Path | None = None  # for finished pieces
     progress: Progress | None = None
 
@@ -77,16 +78,15 @@ class Workers:
     def _pool(self, count: int) -> Iterator[tuple[Submit, int]]:
         """How to start a piece, and how many to have started at a time."""
         jobs, stop = threads(self.jobs), Event()
-        if self.cluster is not None:
-            with _client(self.cluster) as client:
-                remote, files = client.get_executor(pure=False), list(FILES.values())
-                try:
-                    yield (
-                        lambda piece: remote.submit(partial(_on_worker, files, piece, keys.code())),
-                        MOST_SUBMITTED,
-                    )
-                finally:
-                    remote.shutdown(wait=False)
+        if self.client is not None:
+            remote, files = self.client.get_executor(pure=False), list(FILES.values())
+            try:
+                yield (
+                    lambda piece: remote.submit(partial(_on_worker, files, piece, keys.code())),
+                    MOST_SUBMITTED,
+                )
+            finally:
+                remote.shutdown(wait=False)
             return
         lanes = max(1, min(jobs, count))
         pool = ThreadPoolExecutor(lanes)
@@ -143,15 +143,26 @@ def _kept(file: Path) -> dict[str, Any] | None:
     return kept if isinstance(kept, dict) and kept.get("format") == FORMAT and "result" in kept else None
 
 
-def _client(cluster: Any) -> Any:
-    """A context that closes the client only if it is opened here."""
-    if hasattr(cluster, "get_executor"):
+def connected(cluster: Any, jobs: int | None) -> Any:
+    """A context with a Dask client, or None for threads. It closes only what it opens."""
+    if cluster is None or hasattr(cluster, "get_executor"):
         return nullcontext(cluster)
     if not isinstance(cluster, str) or not cluster:
-        raise InputError("cluster must be a scheduler's address, such as tcp://HOST:8786, or a Dask client")
+        raise InputError(
+            "cluster must be a scheduler's address, such as tcp://HOST:8786, 'local', or a Dask client"
+        )
     if not find_spec("distributed"):
         raise InputError(
             "a cluster needs the extra 'dask': pip install -e '.[dask]' in the workbench's folder"
+        )
+    if cluster == LOCAL:
+        return distributed.Client(
+            n_workers=threads(jobs),
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            set_as_default=False,
         )
     try:
         return distributed.Client(cluster, timeout=CONNECTING, set_as_default=False)

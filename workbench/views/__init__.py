@@ -10,6 +10,9 @@ from workbench.views import address, text
 PAGES = {
     "fit": ("Fit", "scatter_plot"),
     "sweep": ("Sweep", "tune"),
+    "estimate": ("Estimate", "target"),
+    "compare": ("Compare", "grid_on"),
+    "recover": ("Recover", "replay"),
     "taxonomy": ("Taxonomy", "account_tree"),
     "steps": ("Step through", "footprint"),
     "design": ("Design", "edit_note"),

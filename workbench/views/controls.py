@@ -40,9 +40,7 @@ class Setup:
 
     @property
     def argument(self) -> str:
-        """The experiment, as a command takes it."""
-        name = PASTED if self.name == catalogue.DRAFT else self.name
-        return f"./{name}" if name.startswith("-") else name
+        return argument(self.name)
 
     def command(self, verb: str, *more: object) -> str:
         words = ["workbench", verb, self.argument, *self.flags]
@@ -54,6 +52,12 @@ class Setup:
 
     def heading(self) -> None:
         text.heading(self.design.spec.title or self.design.source.name, self.design.spec.source)
+
+
+def argument(name: str) -> str:
+    """An experiment, as a command takes it."""
+    name = PASTED if name == catalogue.DRAFT else name
+    return f"./{name}" if name.startswith("-") else name
 
 
 def experiment(suits: Callable[[str], bool] = bool, first: str = FIRST) -> str:

@@ -12,6 +12,7 @@ from workbench.simulate.pieces import Progress
 from workbench.views import address
 
 PATIENCE = 1.0  # seconds before progress is shown
+PARTICIPANTS = "Simulated {:,} of {:,} participants"
 MOST_KEPT = 12  # finished results, shared by all tabs
 
 _finished: dict[Hashable, Any] = {}
@@ -43,11 +44,16 @@ class Job:
         self.future.set_result(result)
 
 
-def result[T](slot: str, key: Hashable, work: Callable[[Progress], T]) -> T:
+def stop(slot: str) -> None:
+    if job := st.session_state.get("jobs", {}).pop(slot, None):
+        job.stopped = True
+
+
+def result[T](slot: str, key: Hashable, work: Callable[[Progress], T], counting: str = PARTICIPANTS) -> T:
     """Wait for `work`. A tab has one job in each `slot`: a new key stops the last one, and no other tab's."""
     jobs: dict[str, Job] = st.session_state.setdefault("jobs", {})
     if slot in jobs and jobs[slot].key != key:
-        jobs.pop(slot).stopped = True
+        stop(slot)
     with _lock:
         if key in _finished:
             _finished[key] = _finished.pop(key)  # the newest now
@@ -59,12 +65,12 @@ def result[T](slot: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         st.button("Run again", on_click=jobs.__delitem__, args=[slot])
         address.publish()
         st.stop()
-    _watch(job)
+    _watch(job, counting)
     outcome: T = job.future.result()
     return outcome
 
 
-def _watch(job: Job) -> None:
+def _watch(job: Job, counting: str) -> None:
     panel = st.empty()
     if wait([job.future], max(0, job.started + PATIENCE - time.monotonic())).done:
         return
@@ -73,7 +79,7 @@ def _watch(job: Job) -> None:
         bar = st.progress(0)
         st.button("Stop", icon=":material/stop:", on_click=lambda: setattr(job, "stopped", True))
     while not wait([job.future], 0.1).done:
-        counted = f"Simulated {job.done:,} of {job.total:,} participants"
+        counted = counting.format(job.done, job.total)
         bar.progress(
             job.done / (job.total or 1),
             counted if job.total else "Working. A model's first run also compiles it.",

@@ -1,0 +1,105 @@
+"""Rewrite the manual's tables that take minutes: `python docs/slow.py grid` or `recovery`."""
+
+import re
+import sys
+
+from update import ROOT, generated, number, table
+
+import workbench
+from workbench.fitting import notes
+
+PEOPLE, CONFUSED = 60, 20
+LINEUP = ["cobweb", "context", "prototype", "rational", "alcove", "sustain"]
+
+
+def grid(**options):
+    found = workbench.compare(**options)
+    labels = list(found.grid.columns[3:])
+    held = found.overview.set_index(["experiment", "model"])
+    counts = (held.holds.astype(str) + " of " + held.effects.astype(str)).to_dict()
+    rows = [
+        [f"[`{name}`](#{name})", *(counts.get((name, m), "–") for m in labels)]
+        for name in found.record["experiments"]
+    ]
+    totals = found.overview.groupby("model")[["holds", "effects"]].sum()
+    rows.append(["all", *(f"{totals.holds[m]} of {totals.effects[m]}" for m in labels)])
+    parts = ["## Effects that hold\n", table(["study", *labels], rows)]
+    for name, own in found.grid.fillna("–").groupby("experiment", sort=False):
+        rows = [
+            [
+                title if kind in ("count", "effect") else f"{kind}: {title}",
+                *(c.replace("fails", "**fails**") for c in cells),
+            ]
+            for _, kind, title, *cells in own.itertuples(index=False)
+        ]
+        parts += [f"## {name}\n", table(["", *labels], rows), _remarks(found, name)]
+    return "\n".join(parts)
+
+
+def _remarks(found, name):
+    models, warnings, values = (
+        t[t.experiment == name] for t in (found.models, found.warnings, found.parameters)
+    )
+    lines = [f"Fitted to *{m.comparisons}*, by {m.objective}." for m in models[:1].itertuples()]
+    for label, own in values.groupby("model", sort=False):
+        shown = (f"{v.parameter} {v.value:.3g}{'†' * isinstance(v.at_bound, str)}" for v in own.itertuples())
+        own = warnings.warning[warnings.model == label]
+        doubts = [text.partition(";")[0] for text in own if not re.search("at its (lower|upper) bound", text)]
+        lines.append(f"- `{label}`: {'; '.join([', '.join(shown), *doubts])}.")
+    lines += [
+        f"- `{w.model}`: {w.warning}." for w in warnings.itertuples() if w.model not in set(models.model)
+    ]
+    return "\n".join([*lines[:1], "", *lines[1:], ""])
+
+
+def recovery(**options):
+    studies, columns = ["medin_schaffer_2", "smith_minda"], {}
+    for study in studies:
+        for title, free in ("alone", ["alpha", "s"]), ("with gamma and lapse", None):
+            found = workbench.recover(
+                study, models=LINEUP[:2], free=free, people=PEOPLE, confusion=False, **options
+            )
+            columns[study, title] = found.parameters.set_index(["model", "parameter"])
+    parts = []
+    for study in studies:
+        own = {title: column for (name, title), column in columns.items() if name == study}
+        rows = [
+            [f"`{model}`", f"`{name}`", *(_recovered(column, (model, name)) for column in own.values())]
+            for model, name in own["with gamma and lapse"].index
+        ]
+        parts += [
+            f"### Parameters in `{study}`, from {PEOPLE} people\n",
+            table(["model", "parameter", *own], rows),
+        ]
+    shares = workbench.recover(studies[0], models=LINEUP, people=CONFUSED, **options).confusion
+    rows = [
+        [f"`{label}`", *map(number, own)] for label, own in shares.groupby("true_model", sort=False).share
+    ]
+    parts += [
+        f"### Models in `{studies[0]}`, from {CONFUSED} people each\n",
+        notes.CONFUSION + "\n",
+        table(["true model", *LINEUP], rows),
+    ]
+    return "\n".join(parts)
+
+
+def _recovered(parameters, key):
+    if key not in parameters.index:
+        return ""
+    row = parameters.loc[key]
+    verdict = row.verdict if row.verdict == "recovered" else f"**{row.verdict}**"
+    return f"{number(row.spearman)} [{number(row.low)}, {number(row.high)}] {verdict}"
+
+
+def main(page):
+    if page == "grid":  # the ablations are among the quick tables
+        for path, text in generated():
+            path.write_text(text)
+    tables = {"grid": grid, "recovery": recovery}[page](cluster="local")
+    path = ROOT / "docs" / f"{page}.md"
+    before, opening, rest = path.read_text().partition(f"<!-- slow: {page} -->\n")
+    path.write_text(before + opening + tables + rest[rest.index("<!-- slow: end -->") :])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
