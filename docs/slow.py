@@ -6,9 +6,10 @@ import sys
 from update import ROOT, generated, number, table
 
 import workbench
+from workbench.cli.terminal import working
 from workbench.fitting import notes
 
-PEOPLE, CONFUSED = 60, 20
+PEOPLE, CONFUSED = 40, 15
 LINEUP = ["cobweb", "context", "prototype", "rational", "alcove", "sustain"]
 
 
@@ -53,7 +54,7 @@ def _remarks(found, name):
 
 
 def recovery(**options):
-    studies, columns = ["medin_schaffer_2", "smith_minda"], {}
+    studies, columns = ["medin_schaffer_2", "shepard_six_types"], {}
     for study in studies:
         for title, free in ("alone", ["alpha", "s"]), ("with gamma and lapse", None):
             found = workbench.recover(
@@ -95,7 +96,8 @@ def main(page):
     if page == "grid":  # the ablations are among the quick tables
         for path, text in generated():
             path.write_text(text)
-    tables = {"grid": grid, "recovery": recovery}[page](cluster="local")
+    with working("pieces") as progress:
+        tables = {"grid": grid, "recovery": recovery}[page](cluster="local", progress=progress)
     path = ROOT / "docs" / f"{page}.md"
     before, opening, rest = path.read_text().partition(f"<!-- slow: {page} -->\n")
     path.write_text(before + opening + tables + rest[rest.index("<!-- slow: end -->") :])
