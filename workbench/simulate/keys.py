@@ -60,13 +60,14 @@ def _of_design(design: Design) -> str:
 @functools.cache
 def _of_class(kind: type[Model]) -> str:
     """With the files that define it, since a user's model lies outside the package."""
+    bases = [base for base in kind.__mro__ if issubclass(base, Model)]
     try:
-        sources = [
-            Path(inspect.getfile(base)).read_text() for base in kind.__mro__ if issubclass(base, Model)
-        ]
+        sources = [Path(inspect.getfile(base)).read_text() for base in bases]
     except OSError, TypeError:  # typed into a notebook: no later process can tell whether it has changed
         sources = [secrets.token_hex()]
-    return _hash(json.dumps([kind.__qualname__, sources, kind.extra and version(kind.extra)]))
+    # A plug-in's module is named after the source that was loaded, which its file may no longer hold.
+    names = [f"{base.__module__}.{base.__qualname__}" for base in bases]
+    return _hash(json.dumps([names, sources, kind.extra and version(kind.extra)]))
 
 
 def _hash(text: str) -> str:
