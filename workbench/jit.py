@@ -45,9 +45,13 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     folder, usual = cache_folder(), numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)  # read once, as the function is decorated
     try:
-        return cast(F, numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function))
+        compiled = numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual
+    if cache := getattr(compiled, "_cache", None):
+        # A home folder that is over its quota should cost a compilation, not the run.
+        cache._guard_against_spurious_io_errors = functools.partial(suppress, OSError)
+    return cast(F, compiled)
 
 
 def inlined[F: Callable[..., Any]](function: F) -> F:

@@ -36,7 +36,7 @@ for command in (
 ):
     app.command()(plugins.taken_by(command))
 
-INTERRUPTED = 130
+FAILED, INTERRUPTED = 1, 130
 
 
 def main() -> None:
@@ -46,10 +46,19 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
+    except OSError as error:  # such as a full disk behind a redirection
+        print(f"error: {error}", file=sys.stderr, flush=True)
+        os._exit(FAILED)  # or Python would try to write the output again as it ends
+    except MemoryError:
+        print("error: out of memory", file=sys.stderr)
+        sys.exit(FAILED)
     except SystemExit as stop:
         if stop.code != INTERRUPTED:
             raise

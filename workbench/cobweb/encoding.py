@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -54,6 +55,19 @@ class Table:
             return pd.api.types.infer_dtype(column[pd.notna(column)]) in _NUMERIC
         return column.dtype.kind in "iuf" and not np.asarray(pd.isna(column)).all()
 
+    def check_unmixed(self, name: Hashable) -> None:
+        """One stray word would otherwise make a column of measurements nominal."""
+        if self.columns[name].dtype != object:
+            return
+        codes, values = self.factorized(name)
+        words = [place for place, value in enumerate(values) if isinstance(value, str)]
+        if words and any(isinstance(value, Real) and not isinstance(value, bool) for value in values):
+            row = self.index[np.argmax(codes == words[0])]
+            raise InputError(
+                f"the column '{name}' mixes numbers with text, such as '{values[words[0]]}' in row {row}; "
+                "use None for a missing number, or list the column as nominal"
+            )
+
     def numbers(self, name: Hashable) -> NDArray[np.float64]:
         column = self.columns[name]
         known = np.asarray(pd.notna(column))
@@ -93,6 +107,8 @@ class Vocabulary:
             if name in numeric or (name not in numbers and name not in nominal and table.is_numeric(name)):
                 numeric[name] = None
                 continue
+            if name not in numbers and name not in nominal:
+                table.check_unmixed(name)
             known = numbers.get(name, {})
             new = [value for value in table.factorized(name)[1] if value not in known]
             if len(known) + len(new) > MOST_VALUES:
