@@ -1,8 +1,8 @@
-"""Cobweb on a CSV file."""
+"""Cobweb on a CSV file or a workbook."""
 
+import logging
 import re
-from collections.abc import Collection, Hashable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,13 @@ import pandas as pd
 
 from workbench.cobweb.estimator import Cobweb
 from workbench.cobweb.parameters import CobwebParameters
-from workbench.design.document import Document, Entries
+from workbench.design.document import Document
 from workbench.design.files import read_text
-from workbench.design.table import NUMBER, numbers, parse_table
+from workbench.design.table import NO_NUMBER, NUMBER, numbers, parse_table
 from workbench.errors import InputError, listing, unknown
 from workbench.validation import validated
 
-NO_NUMBER = {"NA", "NaN", "nan"}  # as R and NumPy write it; in any other column these are words
+_log = logging.getLogger(__name__)
 
 
 def learn(
@@ -28,19 +28,22 @@ def learn(
     parameters: Mapping[str, Any] | None = None,
 ) -> Cobweb:
     """`names` is a column that names the rows. Otherwise they are numbered from 1."""
-    table, texts = _read(file)
-    for column in filter(None, (label, names, *nominal)):
+    named = list(filter(None, (label, names, *nominal)))
+    table, texts = _read(file, named)
+    for column in named:
         if column not in texts:
             raise InputError(f"{file}: {unknown('column', column, texts)}")
     texts.index = pd.Index(texts.pop(names).fillna("")) if names else texts.index + 1
-    numeric = [
-        name for name in texts if name not in (label, *nominal) and _holds_numbers(texts[name].dropna())
-    ]
+    data = texts.apply(_with_gaps)
+    for name in data.columns.drop([label, *nominal], errors="ignore"):
+        if _holds_numbers(data[name].dropna()):
+            try:
+                data[name] = numbers(table, name)
+            except InputError as error:
+                raise InputError(f"{error}, or list the column as nominal") from None
+    if label in data and data[label].isna().all():
+        raise InputError(f"{file}: the column '{label}' is empty, so there is no label to learn")
     settings = validated(CobwebParameters, parameters or {})
-    try:
-        data = _typed(table, texts, numeric)
-    except InputError as error:
-        raise InputError(f"{error}, or list the column as nominal") from None
     try:
         return Cobweb(**dict(settings), seed=seed, nominal=nominal, label=label).fit(data)
     except InputError as error:
@@ -49,41 +52,61 @@ def learn(
 
 def fill(model: Cobweb, file: Path, column: str | None = None) -> pd.DataFrame:
     """The table with the empty cells of a column filled in, and each row's prediction in columns of its own."""
-    table, texts = _read(file)
-    known = model.vocabulary
-    if not (attributes := {*known.numbers, *known.numeric} - {column or model.settings.label}) & set(texts):
-        raise InputError(
-            f"{file}: it has none of the columns that the tree learned: {listing(sorted(map(str, attributes)))}"
+    known, asked = model.vocabulary, model.asked(column)
+    learned = {str(name): name for name in (*known.numbers, *known.numeric)}
+    table, texts = _read(file, learned)
+    clues = [name for name in learned if learned[name] != asked]
+    if not (given := [name for name in clues if name in texts]):
+        raise InputError(f"{file}: it has none of the columns that the tree learned: {listing(clues)}")
+    if absent := [name for name in clues if name not in texts]:
+        _log.warning("%s: it lacks %s, which the tree learned", file, listing(absent))
+    data = pd.DataFrame(index=texts.index)
+    for name in given:
+        values = known.numbers.get(learned[name])
+        data[learned[name]] = (
+            numbers(table, name) if values is None else _as_learned(texts[name], values, file)
         )
-    data = _typed(table, texts, [name for name in known.numeric if name in texts])
-    for name in known.numbers.keys() & set(texts):  # a tree from Python may have values that are not text
-        data[name] = texts[name].map({str(value): value for value in known.numbers[name]})
-    predicted = model.predict(data, column)
-    name = str(predicted.name)
-    added = {f"predicted_{name}": predicted}
-    if name not in known.numeric:
-        added[f"probability_{name}"] = model.infer(data, column).max(axis=1)
+
+    name = str(asked)
+    if asked in known.numeric:
+        added = {f"predicted_{name}": model.predict(data, asked)}
+    else:
+        p = model.infer(data, asked)
+        added = {f"predicted_{name}": p.idxmax(axis=1), f"probability_{name}": p.max(axis=1)}
     for taken in added.keys() & set(texts):
         raise InputError(f"{file}: it has a column '{taken}' already")
-    filled = predicted.astype(str)
+    filled = added[f"predicted_{name}"].astype(str)
     if name in texts:
-        filled = texts[name].where((data if name in known.numeric else texts)[name].notna(), filled)
+        gaps = [gap for gap in NO_NUMBER if gap not in known.numbers.get(asked, ())]
+        filled = texts[name].mask(texts[name].isna() | texts[name].isin(gaps), filled)
     return texts.assign(**{name: filled}, **added)
 
 
-def _read(file: Path) -> tuple[Document, pd.DataFrame]:
-    table = parse_table(read_text(file), str(file))
+def _read(file: Path, expected: Iterable[str]) -> tuple[Document, pd.DataFrame]:
+    table = parse_table(read_text(file), str(file), expected=list(expected))
     return table, pd.DataFrame(list(table.data), columns=table.columns, dtype="str")
+
+
+def _with_gaps(cells: pd.Series) -> pd.Series:
+    """R writes NA in any empty cell. Only among other codes of two capitals, such as EU, is it a value."""
+    gaps = cells.isin(NO_NUMBER)
+    if cells[~gaps].str.fullmatch("[A-Z]{2}").any():
+        gaps &= cells != "NA"
+    return cells.mask(gaps)
 
 
 def _holds_numbers(cells: pd.Series) -> bool:
     """Mostly, so that a slip in one cell is reported. With a leading zero, a number is a code."""
-    cells = cells[~cells.isin(NO_NUMBER)].tolist()
-    found = [cell for cell in cells if NUMBER.fullmatch(cell.replace("\N{MINUS SIGN}", "-"))]
+    found = [cell for cell in cells.tolist() if NUMBER.fullmatch(cell.replace("\N{MINUS SIGN}", "-"))]
     return 2 * len(found) > len(cells) and not any(re.match(r"0\d", cell) for cell in found)
 
 
-def _typed(table: Document, texts: pd.DataFrame, numeric: Collection[Hashable]) -> pd.DataFrame:
-    rows = Entries({key: cell for key, cell in row.items() if cell not in NO_NUMBER} for row in table.data)
-    rows.lines = table.data.lines
-    return texts.assign(**{str(name): numbers(replace(table, data=rows), str(name)) for name in numeric})
+def _as_learned(cells: pd.Series, values: Collection[Hashable], file: Path) -> pd.Series:
+    """Each cell as the tree knows it, in any letter case. A tree from Python may have values that aren't text."""
+    exact = {str(value): value for value in values}
+    folded = pd.Series(list(values), [text.casefold() for text in map(str, values)], object)
+    folded = folded[~folded.index.duplicated(keep=False)]
+    found = {cell: exact.get(cell, folded.get(cell.casefold())) for cell in cells.dropna().unique()}
+    if strangers := [cell for cell, value in found.items() if value is None and cell not in NO_NUMBER]:
+        _log.warning("%s: in %s, left out as never learned: %s", file, cells.name, listing(strangers))
+    return cells.map(pd.Series(found, dtype=object))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from workbench import Cobweb
+from workbench import Cobweb, tables
 
 PETS = """name,weight,code,legs,cover,kind
 rex,30.5,01,4,fur,=dog
@@ -25,7 +25,7 @@ def learned(cli):
 
 def test_learn_and_show(cli, learned):
     assert learned.stdout == "Learned 4 rows.\nNominal: code, legs, cover, kind\nNumeric: weight\n"
-    assert "code=02, legs=2, cover=NA, kind=bird  [polly]" in cli("tree", "pets.tree").stdout
+    assert "code=02, legs=2, kind=bird  [polly]" in cli("tree", "pets.tree").stdout
     assert cli("tree", "pets.tree", "--out", "pets.json").returncode == 0
     assert json.loads(Path("pets.json").read_text())["concepts"][0]["means"] == {
         "weight": pytest.approx(52.6 / 3)
@@ -45,6 +45,26 @@ def test_predict(cli, learned):
     )
     weights = pd.read_csv("weights.csv")
     assert weights.weight.tolist() == [30.5, 22, 0.1, weights.predicted_weight[3]]
+
+
+def test_predict_matches_letter_case_and_says_what_it_left_out(cli, learned, caplog):
+    Path("typed.csv").write_text("Weight,COVER\n25,Fur\n0.2,scales\n")
+    Path("clean.csv").write_text("weight,cover\n25,fur\n0.2,\n")
+    typed, clean = (tables.fill(Cobweb.load("pets.tree"), Path(name)) for name in ("typed.csv", "clean.csv"))
+    assert typed.probability_kind.tolist() == clean.probability_kind.tolist()
+    assert caplog.messages[:2] == [
+        "typed.csv: it lacks code, legs, which the tree learned",
+        "typed.csv: in cover, left out as never learned: scales",
+    ]
+
+
+def test_na_is_missing_except_among_codes_like_it():
+    Path("r.csv").write_text('"","region","size","kind"\n"1","EU",1,"a"\n"2",NA,#N/A,"b"\n"3",NA,9,NA\n')
+    model = tables.learn(Path("r.csv"), "kind")
+    assert model.vocabulary.numbers == {"region": {"EU": 0, "NA": 1}, "kind": {"a": 0, "b": 1}}
+    assert model.vocabulary.numeric == ["size"]
+    assert tables.fill(model, Path("r.csv")).kind.tolist() == ["a", "b", "b"]
+    assert tables.fill(model, Path("r.csv"), "region").region.tolist() == ["EU", "NA", "NA"]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ lazy from workbench.cli.terminal import printable, say, working
 lazy from workbench.results.spreadsheet import write_csv
 lazy from workbench.storage import write_whole
 
-Table = Annotated[Path, Argument(metavar="TABLE", help="A CSV file with a header.")]
+Table = Annotated[Path, Argument(metavar="TABLE", help="A CSV file or an Excel workbook, with a header.")]
 
 
 def learn(

@@ -84,7 +84,7 @@ class Cobweb:
 
     def infer(self, data: Data, attribute: Hashable = None) -> pd.DataFrame:
         """For each row, the probability of each value of a nominal attribute. Its own value is not used."""
-        attribute = self._asked(attribute)
+        attribute = self.asked(attribute)
         if attribute in self.vocabulary.numeric:
             raise InputError(f"'{attribute}' is numeric: call predict for its mean, or list it as nominal")
         values = pd.Index(list(self.vocabulary.numbers[attribute]), name=attribute, tupleize_cols=False)
@@ -92,7 +92,7 @@ class Cobweb:
 
     def predict(self, data: Data, attribute: Hashable = None) -> pd.Series:
         """For each row, an attribute's likeliest value, or its expected value if it is numeric."""
-        attribute = self._asked(attribute)
+        attribute = self.asked(attribute)
         if attribute in self.vocabulary.numeric:
             return self._mixture(data, attribute, pd.Index([0]))[0].rename(attribute)
         p = self.infer(data, attribute)
@@ -186,7 +186,8 @@ class Cobweb:
         if not self._tree.learned:
             raise InputError("nothing has been learned yet; call fit or partial_fit first")
 
-    def _asked(self, attribute: Hashable) -> Hashable:
+    def asked(self, attribute: Hashable) -> Hashable:
+        """The attribute to predict, which by default is the label."""
         self._check_learned()
         if attribute is None and self.settings.label is None:
             raise InputError("name the attribute to predict: this tree has no label")
