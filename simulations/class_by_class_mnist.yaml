@@ -12,6 +12,7 @@ models:
   cobweb4v_own: {model: cobweb4v, variance: own}
   nearest:
   pooled_convolutional: {straighten: true}
+  pooled_specific: {model: pooled_convolutional, straighten: true, specificity: 0.4, shared_variance: 0.002}
   pooled_unstraightened: {model: pooled_convolutional}
   nearest_straightened: {model: nearest, straighten: true}
   nearest_pooled: {model: nearest, straighten: true, features: pooled}

@@ -17,6 +17,7 @@ models:
   cobweb4v_own: {model: cobweb4v, variance: own}
   nearest:
   pooled_convolutional: {straighten: true}
+  pooled_specific: {model: pooled_convolutional, straighten: true, specificity: 0.4, shared_variance: 0.002}
   # Controls, which show where the gain comes from
   pooled_unstraightened: {model: pooled_convolutional}
   nearest_straightened: {model: nearest, straighten: true}
@@ -71,4 +72,9 @@ effects:
     measure: error_rate
     greater: {model: nearest_pooled}
     than: {model: pooled_convolutional}
+    at_least: 0
+  it does so with specificity:
+    measure: error_rate
+    greater: {model: nearest_pooled}
+    than: {model: pooled_specific}
     at_least: 0

@@ -273,14 +273,23 @@ class NaiveConvolutional(NaiveCobweb3):
 class NaivePooled(NaiveGaussian):
     """Instances are rewritten in place whenever the filters are cut anew."""
 
-    def __init__(self, seed, filters, filter_images):
+    def __init__(self, seed, filters, filter_images, specificity):
         super().__init__(0.01, seed, "shared", 0.01)
+        self.specificity = specificity
         self.filter_tree, self.filters = NaiveGaussian(1, seed, "shared", 1), []
         self.wanted, self.last, self.seen = filters, filter_images, []
         self.whitener = np.eye(0)
 
+    def score(self, x, concept, parent):
+        """Between the score of the concept's mean and the average score of its members."""
+        centre = super().score(x, concept, parent)
+        distances = [sum((x[a] - y[a]) ** 2 for a in self.numbers) for y in concept.instances]
+        members = -(len(self.numbers) * math.log(2 * math.pi * self.prior) + mean(distances) / self.prior) / 2
+        return centre + self.specificity * (members - centre)
+
     def patches(self, image):
-        padded = np.pad(image, [(2, 2), (2, 2), (0, 0)])
+        edge = np.pad(np.zeros(np.subtract(image.shape[:2], 2), bool), 1, constant_values=True)
+        padded = np.pad(image - np.median(image[edge], axis=0), [(2, 2), (2, 2), (0, 0)])
         for r, c in np.ndindex(image.shape[:2]):
             patch = padded[r : r + 5, c : c + 5]
             centred = (patch - patch.mean(axis=(0, 1))).ravel()

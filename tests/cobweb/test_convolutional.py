@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from examples import ROOT
 from naive import NaiveConvolutional, NaivePooled
 
 from workbench import ConvolutionalCobweb, InputError
@@ -43,11 +44,12 @@ def test_counting_again_equals_remapping_inside_every_score(seed, channels, monk
     assert len(set(filters)) > 1
 
 
-@pytest.mark.parametrize(("seed", "channels"), [(0, 1), (1, 2)])
-def test_the_pooled_variant_against_its_literal_twin(seed, channels):
+@pytest.mark.parametrize(("seed", "channels", "specificity"), [(0, 1, 0), (1, 2, 0.4)])
+def test_the_pooled_variant_against_its_literal_twin(seed, channels, specificity):
     images, labels = noise(seed, 14, 4, 5, channels)
     images[5] = 0
-    model, twin = ConvolutionalCobweb(filters=3, filter_images=6, seed=seed), NaivePooled(seed, 3, 6)
+    model = ConvolutionalCobweb(filters=3, filter_images=6, specificity=specificity, seed=seed)
+    twin = NaivePooled(seed, 3, 6, specificity)
     for t, (image, label) in enumerate(zip(images, labels, strict=True)):
         if t:
             expected, _ = twin.predict(twin.encode(image), "label")
@@ -106,6 +108,35 @@ def test_straightening_centres_a_figure_and_removes_its_slant(side):
 def test_mistakes(model, images, message):
     with pytest.raises(InputError, match=message):
         model.fit(images, [0, 1])
+
+
+def digits():
+    with np.load(ROOT / "stimuli" / "mnist.npz") as arrays:
+        return arrays["images"][::100], arrays["labels"][::100]
+
+
+def test_black_on_white_is_learned_as_white_on_black_is():
+    images, labels = digits()
+    light, dark = (
+        ConvolutionalCobweb(straighten=True).fit(shown[::2], labels[::2]).predict_proba(shown[1::2])
+        for shown in (images, 255 - images)
+    )
+    assert dark == pytest.approx(light, abs=1e-6)
+
+
+def test_integers_that_are_0_or_1_are_black_and_white():
+    images, labels = digits()
+    integers, floats = (
+        ConvolutionalCobweb().fit(shown[::2], labels[::2]).predict_proba(shown[1::2])
+        for shown in ((images > 127).astype(int), (images > 127).astype(float))
+    )
+    assert np.array_equal(integers, floats)
+
+
+def test_images_too_faint_for_any_filter():
+    images, labels = digits()
+    with pytest.raises(InputError, match="first 16 images are blank or too faint"):
+        ConvolutionalCobweb().fit(images // 16, labels)
 
 
 def test_later_images_of_another_size_and_too_many_patches(monkeypatch):

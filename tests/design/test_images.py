@@ -67,6 +67,13 @@ def test_pictures_in_colour():
     assert stimuli("set").ids[0] == "10/0.png"
 
 
+@pytest.mark.parametrize("ink", [0, 255])
+def test_a_figure_stays_visible_on_a_transparent_ground(ink):
+    drawn = PIXELS > 127
+    write_pictures(np.stack([*[np.full_like(PIXELS, ink)] * 3, drawn * np.uint8(255)], axis=3))
+    assert np.array_equal(stimuli("set").numbers[..., 0], np.where(drawn, ink, 255 - ink))
+
+
 def test_mistakes_in_files():
     def refused(images, message):
         with pytest.raises(InputError, match=message):

@@ -1,6 +1,8 @@
 """Numeric attributes that are never missing and share one variance, so that a concept is a point.
 
 This gives the scores of `Gaussians` under its SHARED rule, in half the memory and a fraction of the time.
+In many dimensions the mean of a broad concept is nearer to a query than any of its members is, so broad
+concepts crowd out specific ones. `specificity` counts a share of a concept's own scatter as distance.
 """
 
 import math
@@ -39,15 +41,17 @@ def _shift(mean: Vector, toward: Vector, share: float) -> None:
 @compiled_methods
 class Centroids(NamedTuple):
     variance: float
+    specificity: float  # 0: the distance to the mean; 1: the average distance to the members
     rows: NDArray[np.uint32]  # (1,) in use
     x: Vector
     means: NDArray[np.float64]  # (capacity, attributes)
     scatters: NDArray[np.float64]  # (capacity,) squared distances from the mean, summed
 
     @classmethod
-    def empty(cls, attributes: int, variance: float) -> Self:
+    def empty(cls, attributes: int, variance: float, specificity: float = 0) -> Self:
         return cls(
             float(variance),
+            float(specificity),
             np.ones(1, np.uint32),
             np.zeros(attributes),
             np.zeros((1, attributes)),
@@ -57,7 +61,7 @@ class Centroids(NamedTuple):
     @classmethod
     def resized(cls, old: Self, capacity: int, learned: int, coming: int) -> Self:
         means, scatters = (grown(array, old.rows[0], capacity) for array in (old.means, old.scatters))
-        return cls(old.variance, old.rows.copy(), old.x.copy(), means, scatters)
+        return cls(old.variance, old.specificity, old.rows.copy(), old.x.copy(), means, scatters)
 
     @classmethod
     def stored(cls, stats: Self, rows: int) -> Arrays:
@@ -68,7 +72,9 @@ class Centroids(NamedTuple):
         means, scatters = (
             checked(arrays, name, getattr(empty, name), len(sizes)) for name in ("means", "scatters")
         )
-        return cls(empty.variance, np.array([len(sizes)], np.uint32), empty.x, means, scatters)
+        return cls(
+            empty.variance, empty.specificity, np.array([len(sizes)], np.uint32), empty.x, means, scatters
+        )
 
     def present(self, instances: Instances, row: int, learning: bool) -> bool:
         for d in range(len(self.x)):
@@ -110,7 +116,8 @@ class Centroids(NamedTuple):
 
     def log_likelihood(self, c: int, n: int, parent: int, m: int) -> float:
         constant = len(self.x) * math.log(2 * math.pi * self.variance)
-        return -(constant + _distance(self.means[c], self.x) / self.variance) / 2
+        distance = _distance(self.means[c], self.x) + self.specificity * self.scatters[c] / n
+        return float(-(constant + distance / self.variance) / 2)
 
     def mix(self, c: int, n: int, weight: float, attribute: int, p: NDArray[np.float64]) -> float:
         p[0] += weight * self.means[c, attribute]

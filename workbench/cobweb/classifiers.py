@@ -183,6 +183,7 @@ class ConvolutionalCobweb(_Incremental):
         filters: int | None = None,
         filter_images: int | None = None,
         whitening: float | None = None,
+        specificity: float | None = None,
         shared_variance: float | None = None,
         label_weight: float | None = None,
         alpha: float | None = None,
@@ -191,14 +192,9 @@ class ConvolutionalCobweb(_Incremental):
         seed: int = 0,
     ) -> None:
         self.variant, self.straighten, self.image_shape, self.seed = variant, straighten, image_shape, seed
-        self.filter_size, self.filters, self.filter_images, self.unit = (
-            filter_size,
-            filters,
-            filter_images,
-            unit,
-        )
-        self.shared_variance, self.label_weight = shared_variance, label_weight
-        self.whitening, self.alpha, self.max_nodes = whitening, alpha, max_nodes
+        self.filter_size, self.filters, self.filter_images = filter_size, filters, filter_images
+        self.whitening, self.specificity, self.shared_variance = whitening, specificity, shared_variance
+        self.label_weight, self.alpha, self.max_nodes, self.unit = label_weight, alpha, max_nodes, unit
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

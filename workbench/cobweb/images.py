@@ -38,7 +38,10 @@ def check_size(shape: Sequence[int]) -> None:
 
 
 def checked_images(given: Any) -> NDArray[Any]:
-    """An array or a list of arrays, given an axis of channels if it has none. The values stay as they are."""
+    """An array or a list of arrays, given an axis of channels if it has none.
+
+    Integers that are all 0 or 1 become truth values: they mean black and white, not two shades of black.
+    """
     for place, image in enumerate(() if isinstance(given, np.ndarray) and given.dtype != object else given):
         if np.shape(image) != np.shape(given[0]):
             sizes = f"image {place} is {dimensions(np.shape(image))}, and the first is {dimensions(np.shape(given[0]))}"
@@ -50,11 +53,14 @@ def checked_images(given: Any) -> NDArray[Any]:
             f"not {array.dtype} shaped {array.shape}"
         )
     check_size(array.shape)
-    for value in array.min(), array.max():
+    darkest, brightest = array.min(), array.max()
+    for value in darkest, brightest:
         if not 0 <= value <= _white(array):
             raise InputError(
                 f"a pixel is {value}; integer pixels must run from 0 to 255, and floats from 0 to 1"
             )
+    if array.dtype.kind in "iu" and brightest == 1:
+        array = array.astype(bool)
     return array.reshape(*array.shape[:3], -1)
 
 
@@ -74,17 +80,27 @@ def patches(image: NDArray[np.float64], size: int) -> NDArray[np.float64]:
     return sliding_window_view(image, (size, size, channels)).reshape(-1, size, size, channels)
 
 
+def ground(image: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The colour behind the figure: in each channel, the median of the image's edge."""
+    edge = np.concatenate([image[0], image[-1], image[1:-1, 0], image[1:-1, -1]])
+    edge.sort(axis=0)
+    middle: NDArray[np.float64] = (edge[(len(edge) - 1) // 2] + edge[len(edge) // 2]) / 2
+    return middle
+
+
 def straighten(images: Images) -> Images:
     """Centre each figure, remove its slant and even out its size, by its own moments.
 
-    This assumes one bright figure on a black ground. A blank image stays blank.
+    This assumes one figure on a plain ground. A blank image stays blank.
     """
     _, height, width, channels = images.shape
     centre, stretch = (np.array([height, width]) - 1) / 2, np.array([height, width]) / SIDE
     grid = np.indices((height, width)).reshape(2, -1)
-    straight = np.zeros_like(images)
+    straight = images.copy()
     for image, result in zip(images, straight, strict=True):
-        ink = image.sum(axis=2).ravel()
+        behind = ground(image)
+        figure = image - behind
+        ink = np.abs(figure).sum(axis=2).ravel()
         if not ink.any():
             continue
         centroid = grid @ ink / ink.sum()
@@ -95,7 +111,7 @@ def straighten(images: Images) -> Images:
         wide = (np.sqrt(max((across - slant * both) / stretch[1] ** 2, 1)) / WIDTH) ** WIDENING
         matrix = np.array([[tall, 0], [slant * tall, wide]])
         for channel in range(channels):
-            result[..., channel] = ndimage.affine_transform(
-                image[..., channel], matrix, centroid - matrix @ centre, order=1, mode="grid-constant"
+            result[..., channel] = behind[channel] + ndimage.affine_transform(
+                figure[..., channel], matrix, centroid - matrix @ centre, order=1, mode="grid-constant"
             )
-    return np.minimum(straight, 1, out=straight)
+    return straight.clip(0, 1, out=straight)

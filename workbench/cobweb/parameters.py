@@ -101,6 +101,12 @@ class PooledParameters(Strict):
         le=1e6,
         description="how far to discount the ways in which images of one class differ; 0 for not at all",
     )
+    specificity: float = Field(
+        0,
+        ge=0,
+        le=1,
+        description="in prediction, the share of a concept's own scatter that counts as distance from it",
+    )
     shared_variance: Positive = Field(0.01, description="of every pooled feature in every concept")
     label_weight: Weight = 1
     alpha: Alpha = 0.01

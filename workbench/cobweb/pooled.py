@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from workbench.cobweb.centroids import Centroids
 from workbench.cobweb.counts import Counts
-from workbench.cobweb.images import SIDE, Images, patches
+from workbench.cobweb.images import SIDE, Images, ground, patches
 from workbench.cobweb.mixed import Mixed
 from workbench.cobweb.parameters import PooledParameters
 from workbench.cobweb.statistics import MISSING, MOST_NUMBERS, Arrays, Instances, checked
@@ -28,6 +28,7 @@ STRIDE = 4  # the filter tree learns one patch in so many
 SHARPNESS = 16  # of the softmax over filters
 CELLS, SPACING, BLUR = 5, 4.0, 2.2  # along each axis; pixels between centres; the deviation of a cell
 POWER = 0.4
+PATIENCE = 16  # images, by which some patch must have shown contrast
 BATCH = 256  # images encoded at a time
 
 
@@ -43,7 +44,9 @@ class Pooled(TwoTrees):
         self.images: list[NDArray[np.float64]] = []  # for as long as the filters may change
 
     def empty(self) -> Mixed:
-        features = Centroids.empty(len(self.cells) * len(self.filters), self.parameters.shared_variance)
+        features = Centroids.empty(
+            self._width(), self.parameters.shared_variance, self.parameters.specificity
+        )
         return Mixed(
             Counts.empty(self.parameters.alpha, [self.classes]), features, float(self.parameters.label_weight)
         )
@@ -84,6 +87,10 @@ class Pooled(TwoTrees):
         """Each image's features under the present filters, as a vector of length 1."""
         return self._whitened(self._pooled(images))
 
+    def _width(self) -> int:
+        """How many features an image has."""
+        return len(self.cells) * len(self.filters)
+
     def _whitened(self, features: NDArray[np.float64]) -> NDArray[np.float64]:
         for row in features:  # one by one, so that an image's last digits don't depend on its company
             row -= (self.nuisance @ row) @ self.nuisance
@@ -119,7 +126,7 @@ class Pooled(TwoTrees):
 
     def _restore(self, arrays: Arrays, learned: int) -> None:
         self.filters = checked(arrays, "filters", self.filters, len(arrays["filters"]))
-        like = np.empty((len(arrays["nuisance"]), len(self.cells) * len(self.filters)))
+        like = np.empty((len(arrays["nuisance"]), self._width()))
         self.nuisance = checked(arrays, "nuisance", like)
         kept = learned if learned < self.parameters.filter_images else 0
         self.images = list(checked(arrays, "images", np.empty((kept, *self.shape))))
@@ -130,7 +137,7 @@ class Pooled(TwoTrees):
         """The patches that are not blank: where each is, its contrast, and its shape at length 1."""
         size, (height, width, channels) = self.parameters.filter_size, image.shape
         padded = np.zeros((height + size - 1, width + size - 1, channels))
-        padded[size // 2 :, size // 2 :][:height, :width] = image
+        padded[size // 2 :, size // 2 :][:height, :width] = image - ground(image)
         squares = patches(padded, size)
         centred = (squares - squares.mean(axis=(1, 2), keepdims=True)).reshape(len(squares), -1)
         lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred))
@@ -147,10 +154,21 @@ class Pooled(TwoTrees):
             self.filter_tree.learn(Instances.of_numbers(shapes[len(self.images) % STRIDE :: STRIDE]))
             self.images.append(image.copy())
 
-    def _refresh(self) -> None:
+    def _cut_filters(self) -> None:
         self.filters = _unit(self.filter_tree.stats.numeric.means[self.cut()])
-        features, labels = self._pooled(np.array(self.images)), np.array(self.labels)
+
+    def _fit_whitening(self, features: NDArray[np.float64], labels: Labels) -> None:
         self.nuisance = _nuisance(features, labels, self.parameters.whitening)
+
+    def _refresh(self) -> None:
+        if not self.filter_tree.learned and len(self.images) >= PATIENCE:
+            raise InputError(
+                f"the first {len(self.images)} images are blank or too faint to learn filters from; "
+                "stretch the pixels to run from 0 to 255, or as floats from 0 to 1"
+            )
+        self._cut_filters()
+        features, labels = self._pooled(np.array(self.images)), np.array(self.labels)
+        self._fit_whitening(features, labels)
         lessons = Instances.of_numbers(self._whitened(features), labels)
         self.tree.recount(self.empty(), lessons, np.array(self.leaves, np.uint32))
         if not self._next_cut():

@@ -19,6 +19,7 @@ from workbench.cobweb.images import MOST_PIXELS, check_size, checked_images, dim
 from workbench.errors import InputError, listing
 
 PICTURES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".gif": "GIF", ".webp": "WEBP"}
+PICTURES |= {".tif": "TIFF", ".tiff": "TIFF"}
 IDX_POOLS = {"t10k": "test"}
 
 
@@ -125,21 +126,30 @@ def _folders(path: Path) -> ImageSet:
         with _reading(file):
             images.append(_picture(file, len(files)))
             _check_same(images[-1].shape[:2], images[0].shape[:2])
-    pixels = np.array(images)
+    pixels = _opaque(images)
     grey = (pixels == pixels[..., :1]).all()
     ids = [file.relative_to(path).as_posix() for file in files]
     return ImageSet(pixels[..., :1].copy() if grey else pixels, [file.parent.name for file in files], ids, {})
 
 
 def _picture(file: Path, count: int) -> NDArray[np.uint8]:
-    """In RGB, upright, and on black where it is transparent."""
+    """In RGBA, and upright."""
     try:
         picture = Image.open(file, formats=[*set(PICTURES.values())])
     except Image.DecompressionBombError as error:
         raise InputError(str(error)) from None
     with picture:
         check_size((count, picture.height, picture.width, 3))
-        if picture.mode.startswith("I"):
+        if picture.mode.startswith(("I", "F")):
             raise InputError("pictures must have 8 bits a channel; put deeper ones in an .npz, as floats")
-        upright = ImageOps.exif_transpose(picture).convert("RGBA")
-        return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "black"), upright))[..., :3]
+        return np.asarray(ImageOps.exif_transpose(picture).convert("RGBA"))
+
+
+def _opaque(images: list[NDArray[np.uint8]]) -> NDArray[np.uint8]:
+    """In RGB. Whatever is transparent becomes white if the figures are dark, and otherwise black."""
+    figures = (image[image[..., 3] > 0, :3] for image in images if (image[..., 3] < 255).any())
+    shades = [figure.mean() for figure in figures if figure.size]
+    ground = Image.new(
+        "RGBA", images[0].shape[1::-1], "white" if shades and np.mean(shades) < 128 else "black"
+    )
+    return np.array([np.asarray(Image.alpha_composite(ground, Image.fromarray(i)))[..., :3] for i in images])
