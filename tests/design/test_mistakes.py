@@ -87,7 +87,7 @@ def test_text_stays_as_typed():
         ("blocks: 2", "blocks: 9999999", 15, "more than 10,000,000 trials"),
         ("blocks: 2", "blocks: 2.5", 15, "blocks must be a whole number"),
         ("test: transfer", "test: learning", 16, "already a phase named"),
-        ("- test: transfer", "- blocks: 1", 16, "exactly one of train, observe and test"),
+        ("- test: transfer", "- blocks: 1", 16, "exactly one of train, observe, test and sort"),
         ("alpha: 1e-1", "alpha: 0", 11, "alpha must be at least"),
         ("alpha: 1e-1", "alpha: -1", 11, "alpha must be at least"),
         ("alpha: 1e-1", "alpha: nan", 11, "alpha must be a finite number"),

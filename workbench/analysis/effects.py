@@ -43,7 +43,7 @@ def _weakest(effect: Effect, scores: Scores, label: str, obstacle: Obstacle) -> 
 
     parts = []
     for greater, lesser in effect.pairs:
-        n, mean, low, high = difference(sample(greater), sample(lesser))
+        n, mean, low, high = difference(*map(sample, (greater, lesser, *effect.minus)))
         if (within := effect.spec.within) is None:
             worst, best = low - effect.spec.at_least, high - effect.spec.at_least
         else:
@@ -59,7 +59,8 @@ def _weakest(effect: Effect, scores: Scores, label: str, obstacle: Obstacle) -> 
             "high": high[cell],
             "verdict": VERDICTS[verdicts[cell]],
         }
-        part = f"{greater.text} against {lesser.text}{where}"
+        minus = f", minus {' against '.join(side.text for side in effect.minus)}" if effect.minus else ""
+        part = f"{greater.text} against {lesser.text}{minus}{where}"
         if not n[cell]:
             part += ", where a side has no responses"
         parts.append(((verdicts[cell], np.nan_to_num(worst[cell], nan=-np.inf)), row | {"weakest": part}))

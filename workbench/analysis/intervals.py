@@ -42,9 +42,9 @@ def bootstrap(sample: Sample, estimate: Estimate, seed: int) -> Estimate:
     return estimate._replace(low=low, high=high)
 
 
-def difference(greater: Sample | float, lesser: Sample | float) -> Estimate:
-    """The difference of the two means. `n` is that of the smaller side."""
-    signed = (1, greater), (-1, lesser)
+def difference(greater: Sample | float, lesser: Sample | float, *minus: Sample | float) -> Estimate:
+    """The difference of the two means, less that of two more if they are given. `n` is that of the smallest side."""
+    signed = list(zip((1, -1, -1, 1), (greater, lesser, *minus), strict=False))
     constant = sum(sign * side for sign, side in signed if isinstance(side, float))
     n, *estimates = _contrast([(sign, side) for sign, side in signed if not isinstance(side, float)])
     return Estimate(n, *(estimate + constant for estimate in estimates))

@@ -11,7 +11,7 @@ lazy from workbench import authoring
 lazy from workbench.cli.terminal import say, show
 lazy from workbench.design import overview
 lazy from workbench.design.design import Design
-lazy from workbench.design.files import Source, bundled
+lazy from workbench.design.files import SIMULATIONS, TEMPLATES, Source, bundled
 lazy from workbench.models.lineup import check as check_models
 lazy from workbench.models.lineup import lineup
 lazy from workbench.models.plugins import available
@@ -22,8 +22,15 @@ MOST_ITEMS = 64  # that `check` lists
 
 def catalogue() -> None:
     """List the bundled experiments and the models."""
-    titles = {name: Source.of(name).document.data["title"] for name in bundled()}
-    show("Experiments", ["name", "title"], titles.items())
+    for heading, folder in (
+        ("Experiments", SIMULATIONS),
+        ("Templates, for `workbench new NAME --from`", TEMPLATES),
+    ):
+        show(
+            heading,
+            ["name", "title"],
+            [(name, Source.of(name).document.data["title"]) for name in bundled(folder)],
+        )
     for name, model in available().items():
         fields = tailored(model, ("FEATURE",), (), ("CATEGORY",)).model_fields
         rows = [[key, f.default, f.description] for key, f in fields.items() if key not in Model.model_fields]

@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 
 from workbench.design.conditions import Columns, Group
 from workbench.design.filters import keeps
-from workbench.design.schedule import Plan
+from workbench.design.measures import JUDGED, OF_ANY_ANSWER, SCORED, counted, offered, valued
+from workbench.design.plans import Plan
+from workbench.design.prompts import Prompt
 from workbench.design.schema import TIME, Choice
 from workbench.errors import listing, unknown
 from workbench.validation import Mistake, Path, under
@@ -23,7 +25,6 @@ from workbench.validation import Mistake, Path, under
 REFUSED = -(2**40)
 MOST_KEYS = 10_000_000  # combinations of the levels of the `by` columns
 BY_SLOT = ("condition", "phase", "block", "segment", "trial")
-SCORED = ("p_correct", "p_error", "accuracy", "error_rate", "errors")  # need a right answer
 
 type Filters = Sequence[tuple[Mapping[str, Choice], Path]]  # each with its place in the file
 type Numbers = NDArray[np.int64]
@@ -36,18 +37,23 @@ class Cells:
     by: list[str]
     numbers: dict[str, Numbers]  # for each column that matters, by level
     models: list[str] | None  # if the filter names any
+    pooled: bool  # every trial counts equally in a mean, rather than every participant
 
     @classmethod
-    def of(cls, columns: Columns, measure: str, filters: Filters, by: list[str], labels: list[str]) -> Self:
+    def of(
+        cls,
+        columns: Columns,
+        measure: str,
+        filters: Filters,
+        by: list[str],
+        labels: list[str],
+        pooled: bool = False,
+    ) -> Self:
         """`by` must be columns; `labels` are the experiment's models."""
-        measures = [
-            *SCORED,
-            "familiarity",
-            "blocks",
-            *(f"{m}_{a}" for m in ("p", "chose") for a in columns.answers),
-        ]
-        if measure not in measures:
-            raise Mistake(unknown("measure", measure, measures), "measure")
+        if measure not in offered(columns):
+            raise Mistake(unknown("measure", measure, offered(columns)), "measure")
+        if pooled and measure in ("errors", "blocks"):
+            raise Mistake(f"{measure} is a count for each participant, so trials can't be pooled", "pool")
         numbers, stride, models = {}, 1, None
         for name in reversed(by):
             numbers[name] = stride * np.arange(len(columns.levels[name]) + 1)
@@ -64,12 +70,14 @@ class Cells:
                         kept = keeps(name, columns.levels[name], choice)
                         numbers[name] = np.where(kept, numbers.get(name, 0), REFUSED)
                     else:
-                        raise Mistake(unknown("column", name, ["model", *columns.levels]))
-        cells = cls(columns, measure, by, numbers, models)
+                        raise Mistake(columns.unknown(name, "model"))
+        cells = cls(columns, measure, by, numbers, models, pooled)
+        cells._check_measure()
         if not len(cells) or models == []:
             raise Mistake(
                 f"the filter selects nothing: no response has a value of {measure} and passes "
-                + ("every filter on " + listing(numbers) + " at once" if len(numbers) > 1 else "it"),
+                + ("every filter on " + listing(numbers) + " at once" if len(numbers) > 1 else "it")
+                + " (only a test of items with a category has that measure)" * (measure in JUDGED),
                 *filters[-1][1],
             )
         if measure == "blocks":
@@ -81,8 +89,7 @@ class Cells:
 
     @property
     def answer(self) -> str | None:
-        """The answer that the measure counts, as A in p_A."""
-        return self.measure.partition("_")[2] or None if self.measure not in SCORED else None
+        return counted(self.measure)
 
     @cached_property
     def keys(self) -> Numbers:
@@ -116,7 +123,7 @@ class Cells:
 
     def phases(self, group: Group) -> list[str]:
         """The names of those with responses in any cell."""
-        return [plan.name for plan, slots in self._phases(group) if len(self._keys(group, plan, slots))]
+        return list(dict.fromkeys(p[0].name for p in self._prompts(group) if len(self._keys(group, *p))))
 
     def of_items(self, group: Group) -> Numbers:
         """Each item's part of the key."""
@@ -128,20 +135,31 @@ class Cells:
             return None
         total, count = np.zeros(len(self)), np.zeros(len(self))
         for group in self.groups:
-            for plan, slots in self._phases(group):
-                if plan.spec.ask:
+            for plan, prompt, slots in self._prompts(group):
+                if prompt.name != "category":
                     return None
-                allowed = np.isin(plan.answers, plan.spec.choices or plan.answers)
-                chances = group.stimuli.chances[plan.pool] * allowed
-                chances = np.where(chances.any(axis=1, keepdims=True), chances, allowed)
-                share = chances[:, plan.answers.index(self.answer)] / chances.sum(axis=1)
+                chances = plan.stimuli.chances[plan.pool] * prompt.allowed
+                chances = np.where(chances.any(axis=1, keepdims=True), chances, prompt.allowed)
+                share = chances[:, prompt.answers.index(self.answer)] / chances.sum(axis=1)
                 of_items = self.of_items(group)[plan.pool]
                 for key, value in sorted(set(zip(of_items, share, strict=True))):
                     alike = (of_items == key) & (share == value)
-                    cells = self.places[self._keys(group, plan, slots, alike)]
+                    cells = self.places[self._keys(group, plan, prompt, slots, alike)]
                     total[cells] += value * alike.sum()
                     count[cells] += alike.sum()
         return total / count
+
+    def _check_measure(self) -> None:
+        if self.measure in OF_ANY_ANSWER and "answer" not in self.numbers:
+            raise Mistake(
+                f"{self.measure} needs 'answer' in by or in a filter, to say of which answer", "measure"
+            )
+        if self.measure not in OF_ANY_ANSWER and "answer" in self.numbers:
+            raise Mistake(
+                f"the column 'answer' goes with the measures p and chose, not {self.measure}", "measure"
+            )
+        if self.measure == "category_utility" and any(g.stimuli.numbers.size for g in self.groups):
+            raise Mistake("category_utility is defined for nominal features only", "measure")
 
     def _check_whole_phases(self) -> None:
         """The number of blocks belongs to one whole phase."""
@@ -163,15 +181,16 @@ class Cells:
     def _keys_of(self) -> dict[Group, Numbers]:
         return {
             group: np.concatenate(
-                [np.empty(0, np.int64), *(self._keys(group, *p) for p in self._phases(group))]
+                [np.empty(0, np.int64), *(self._keys(group, *p) for p in self._prompts(group))]
             )
             for group in self.columns.groups
         }
 
-    def _phases(self, group: Group) -> Iterator[tuple[Plan, NDArray[np.intp]]]:
+    def _prompts(self, group: Group) -> Iterator[tuple[Plan, Prompt, NDArray[np.intp]]]:
         for plan, slots in zip(group.timeline.plans, group.timeline.slots, strict=True):
-            if not plan.spec.observe and (self.answer is None or self.answer in plan.answers):
-                yield plan, slots
+            for prompt in plan.prompts:
+                if valued(self.measure, plan, prompt).any():
+                    yield plan, prompt, slots
 
     def _sum(self, group: Group, names: Sequence[str], length: int) -> Numbers:
         known = self.columns.known[group]
@@ -180,36 +199,42 @@ class Cells:
         )
 
     def _keys(
-        self, group: Group, plan: Plan, slots: NDArray[np.intp], among: NDArray[np.bool_] | bool = True
+        self,
+        group: Group,
+        plan: Plan,
+        prompt: Prompt,
+        slots: NDArray[np.intp],
+        among: NDArray[np.bool_] | bool = True,
     ) -> Numbers:
-        """The keys that a phase can give, with the items of its pool that are `among`."""
-        stimuli, spec = group.stimuli, plan.spec
-        has_answer = (
-            stimuli.codes[plan.pool, plan.attribute] >= 0
-            if spec.ask
-            else stimuli.chances[plan.pool].any(axis=1)
-        )
+        """The keys that a prompt can give, with the items of its phase's pool that are `among`."""
+        columns, stimuli, spec = self.columns, plan.stimuli, plan.spec
+        has_answer = prompt.scored[plan.pool]
         of_items = np.where(
-            among & (has_answer | (self.measure not in SCORED)), self.of_items(group)[plan.pool], REFUSED
+            among & valued(self.measure, plan, prompt), self.of_items(group)[plan.pool], REFUSED
         )
         of_slots = self._sum(group, BY_SLOT, len(group.timeline))[slots]
-        entries = np.arange(len(plan.pool))
+        items, allowed = plan.pool, columns.answer_numbers(prompt.answers)[:-1][prompt.allowed]
         if spec.order == "listed" and plan.most_drawn == len(plan.pool) and not plan.ragged:
             # The slot settles the item.
-            entries = np.tile(np.repeat(entries, plan.copies // spec.repeats), spec.repeats * plan.blocks)
-            of_items, of_slots = of_items[entries] + of_slots.ravel(), np.zeros(1, np.int64)
-        if "category" in self.numbers:
-            possible = stimuli.chances[plan.pool[entries]] > 0
-            rows, categories = np.nonzero(np.c_[possible, ~possible.any(axis=1)])
-            of_items = (
-                of_items[rows]
-                + self.numbers["category"][self.columns.answer_numbers(stimuli.categories)[categories]]
+            entries = np.repeat(np.arange(len(items)), plan.copies // spec.repeats)
+            entries = np.tile(entries, spec.repeats * plan.blocks)
+            items, of_items, of_slots = (
+                items[entries],
+                of_items[entries] + of_slots.ravel(),
+                np.zeros(1, np.int64),
             )
+        if "category" in self.numbers:
+            possible = stimuli.chances[items] > 0
+            rows, categories = np.nonzero(np.c_[possible, ~possible.any(axis=1)])
+            of_categories = self.numbers["category"][columns.answer_numbers(stimuli.categories)]
+            items, of_items = items[rows], of_items[rows] + of_categories[categories]
+        if "answer" in self.numbers:
+            levels = columns.recoded(stimuli)[items][:, allowed]
+            of_items = (of_items[:, None] + self.numbers["answer"][levels])[levels >= 0]
         drawn: dict[str, Any] = {
-            "participant": np.arange(self.columns.participants),
-            "response": self.columns.answer_numbers(spec.choices or plan.answers)[
-                : -1 if plan.answers else 1
-            ],
+            "participant": np.arange(columns.participants),
+            "asked": [columns.asked(prompt)] if "asked" in self.numbers else [],
+            "response": allowed if prompt.answers else [-1],
             "correct": [0, 1] * int(has_answer.any())
             + [-1] * int(not has_answer.all() and self.measure not in SCORED),
             "met_criterion": [0, 1] if any(p.spec.until for p in group.timeline.plans) else [1],

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.design.filters import Levels
+from workbench.design.prompts import Prompt
 from workbench.design.schedule import Timeline
-from workbench.design.stimuli import Stimuli
+from workbench.design.stimuli import DRAWN, Stimuli
+from workbench.errors import unknown
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,17 @@ class Columns:
     @cached_property
     def of_items(self) -> dict[str, list[str]]:
         each = [group.stimuli.levels() for group in self.groups]
-        return {name: _union(levels.get(name, ()) for levels in each) for name in _union(each)}
+        names = [name for name in _union(each) if name not in self.varying]
+        return {name: _union(levels.get(name, ()) for levels in each) for name in names}
+
+    @cached_property
+    def varying(self) -> dict[str, list[str]]:
+        """The features that are drawn for each participant, with the values of those that are nominal."""
+        sets = [group.stimuli for group in self.groups]
+        return {
+            name: _union(stimuli.attributes.get(name, ()) for stimuli in sets)
+            for name in _union(stimuli.varying for stimuli in sets)
+        }
 
     @cached_property
     def tags(self) -> list[str]:
@@ -39,7 +51,7 @@ class Columns:
 
     @cached_property
     def answers(self) -> list[str]:
-        """The categories, then the values of any feature that is asked for."""
+        """The categories, then whatever else a trial can be answered with."""
         plans = [plan for group in self.groups for plan in group.timeline.plans]
         return _union(
             [*(group.stimuli.categories for group in self.groups), *(plan.answers for plan in plans)]
@@ -57,7 +69,14 @@ class Columns:
             if last := max(int(group.timeline.columns[name].max()) + 1 for group in self.groups):
                 levels[name] = range(1, last + 1)
         levels["category"] = _union(group.stimuli.categories for group in self.groups)
-        levels |= {"response": self.answers, "correct": ["false", "true"]}
+        if any(len(plan.prompts) > 1 for plan in plans):
+            levels["asked"] = _union([p.name for p in plan.prompts if p.name] for plan in plans)
+        own = [*group.stimuli.answers.values() for group in self.groups]
+        levels |= {
+            "response": self.answers,
+            "answer": _union([*own, self.answers]),
+            "correct": ["false", "true"],
+        }
         if any(plan.spec.until for plan in plans):
             levels["met_criterion"] = ["false", "true"]
         return levels | self.of_items
@@ -77,6 +96,29 @@ class Columns:
             }
             for number, group in enumerate(self.groups)
         }
+
+    def unknown(self, name: str, *others: str) -> str:
+        """Why something is no column."""
+        return (
+            DRAWN.format(name) if name in self.varying else unknown("column", name, [*others, *self.levels])
+        )
+
+    def asked(self, prompt: Prompt) -> int:
+        """The number of its level in that column."""
+        return self.levels["asked"].index(prompt.name) if prompt.name else -1  # type: ignore[arg-type]
+
+    def recoded(self, stimuli: Stimuli) -> NDArray[np.intp]:
+        """(items, answers): the level of the column `answer` that each counts as, or -1."""
+        levels = {level: number for number, level in enumerate(self.levels["answer"])}
+        recoded = np.tile([levels[answer] for answer in self.answers], (len(stimuli.ids), 1)).astype(np.intp)
+        for row, item in enumerate(stimuli.ids if stimuli.answers else ()):
+            if own := stimuli.answers.get(item):
+                names = {
+                    category: levels[name] for name, categories in own.items() for category in categories
+                }
+                places = self.answer_numbers(stimuli.categories)[:-1]
+                recoded[row, places] = [names.get(category, -1) for category in stimuli.categories]
+        return recoded
 
     def answer_numbers(self, values: list[str]) -> NDArray[np.intp]:
         """The place of each value among `answers`, and a last entry that keeps -1 as it is."""

@@ -3,20 +3,18 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
-
-from pydantic import RootModel
+from functools import cached_property
 
 from workbench.design import schema
 from workbench.design.cells import Cells
 from workbench.design.conditions import Columns, Group
-from workbench.design.document import Document, Entries, parse_yaml
-from workbench.design.files import MNIST, Reference, Source
+from workbench.design.document import Entries
+from workbench.design.files import Reference, Source
 from workbench.design.human import HumanData
-from workbench.design.images import read_images
 from workbench.design.questions import Comparison, Effect
 from workbench.design.schedule import Timeline
-from workbench.design.stimuli import Stimuli, check_names
+from workbench.design.sets import read_set, with_items
+from workbench.design.stimuli import Stimuli
 from workbench.design.table import parse_table
 from workbench.validation import Mistake, under, validated
 
@@ -98,6 +96,10 @@ class Design:
     def groups(self) -> list[Group]:
         return self.columns.groups
 
+    @cached_property
+    def measures(self) -> set[str]:
+        return {cells.measure for cells in self.cells}
+
     @property
     def cells(self) -> list[Cells]:
         return [c.cells for c in self.comparisons] + [
@@ -105,20 +107,12 @@ class Design:
         ]
 
 
-@dataclass(frozen=True)
-class _Set:
-    """A stimulus set with its items read, and where they stand."""
-
-    spec: schema.StimulusSet
-    stimuli: Stimuli
-
-
 def _groups(spec: schema.Experiment, source: Source) -> tuple[schema.Experiment, list[Group]]:
-    shared = _stimulus_set(spec.stimuli, source, "stimuli") if spec.stimuli else None
+    shared = read_set(spec.stimuli, source, "stimuli") if spec.stimuli else None
     groups, conditions = [], {}
     for name, given in (spec.conditions or {ONLY_CONDITION: None}).items():
         condition, at = given or schema.Condition(), ("conditions", name)
-        own = _stimulus_set(condition.stimuli, source, *at, "stimuli") if condition.stimuli else None
+        own = read_set(condition.stimuli, source, *at, "stimuli") if condition.stimuli else None
         chosen, schedule, items = own or shared, condition.schedule or spec.schedule, condition.items
         if chosen is None or not schedule:
             key = "schedule" if chosen else "stimuli"
@@ -127,7 +121,7 @@ def _groups(spec: schema.Experiment, source: Source) -> tuple[schema.Experiment,
         if isinstance(items, str) or (
             isinstance(items, list) and any(isinstance(i, schema.Item) for i in items)
         ):
-            replaced = _with_items(chosen.spec, items, source, source.document, source.folder, *at)  # type: ignore[arg-type]
+            replaced = with_items(chosen.spec, items, source, source.document, source.folder, *at)  # type: ignore[arg-type]
             stimuli, items = replaced.stimuli, replaced.spec.items
         elif items is not None:
             with under(*at, "items"):
@@ -150,59 +144,6 @@ def _timeline(schedule: list[schema.Phase], stimuli: Stimuli, condition: str | N
         raise Mistake(
             f"in condition '{condition}': " * bool(condition) + str(mistake), *mistake.path
         ) from None
-
-
-def _stimulus_set(given: str | schema.StimulusSet, source: Source, *at: str) -> _Set:
-    document, folder = source.document, source.folder
-    if isinstance(given, str):
-        with under(*at):
-            path, text = source.read(given, folder, stimuli=True)
-        document, folder, at = parse_yaml(text, str(path)), path.parent, ()
-        with document.located():
-            given = validated(schema.StimulusSet, document.data)
-    with document.located(*at):
-        if given.images:
-            return _with_images(given, given.images, source, folder)
-        check_names(given)
-    return _with_items(given, given.items, source, document, folder, *at)
-
-
-def _with_images(spec: schema.StimulusSet, name: str, source: Source, folder: Path) -> _Set:
-    with under("images"):
-        path = source.images(name, folder)
-        images = read_images(path)
-        stimuli, digest = Stimuli.of_images(images), images.sha256()
-    if spec.sha256 not in (None, digest):
-        raise Mistake(f"the images in {path} are not those that were run before", "sha256")
-    return _Set(
-        spec.model_copy(update={"images": name if name == MNIST else str(path), "sha256": digest}), stimuli
-    )
-
-
-def _with_items(
-    spec: schema.StimulusSet,
-    items: str | list[schema.Item],
-    source: Source,
-    document: Document,
-    folder: Path,
-    *at: str,
-) -> _Set:
-    at = (*at, "items")
-    if spec.images:
-        raise document.error("images are their own items; choose among them with ids or a filter", *at)
-    if isinstance(items, str):
-        with document.located(*at):
-            path, text = source.read(items, folder)
-        document = parse_table(text, str(path), "id", [*schema.Item.model_fields, *spec.features, *spec.tags])
-        at = ()
-        for place, row in enumerate(document.data):
-            for key in "category", "code":
-                if row.get(key, "").startswith(("{", "[")):
-                    row[key] = parse_yaml("\n" * (document.data.lines[place] - 1) + row[key], str(path)).data
-        with document.located():
-            items = validated(RootModel[list[schema.Item]], document.data).root
-    with document.located(*at):
-        return _Set(spec.model_copy(update={"items": items}), Stimuli.of(spec, items))
 
 
 def _with_human(comparison: Comparison, source: Source) -> Comparison:

@@ -21,6 +21,7 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries these inside the package; a checkout has them beside it.
 _BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 SIMULATIONS, STIMULI = _BUNDLED / "simulations", _BUNDLED / "stimuli"
+TEMPLATES = SIMULATIONS / "templates"  # designs without human data
 APP = _BUNDLED / "app.py"
 
 type Reference = str | os.PathLike[str] | Mapping[str, Any]
@@ -150,9 +151,10 @@ class Source:
 
 def _experiment_path(name: str) -> Path:
     """A bundled name always means the bundled experiment, whatever lies in the working directory."""
-    if name in bundled():
-        return bundled()[name]
+    shipped = bundled() | bundled(TEMPLATES)
+    if name in shipped:
+        return shipped[name]
     for path in name, f"{name}.yaml", f"{name}/run.json":
         if Path(path).is_file():
             return Path(path)
-    raise InputError(unknown("experiment", name, [*bundled(), *map(str, Path(name).parent.glob("*.yaml"))]))
+    raise InputError(unknown("experiment", name, [*shipped, *map(str, Path(name).parent.glob("*.yaml"))]))

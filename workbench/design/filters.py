@@ -16,8 +16,8 @@ type Levels = Sequence[str] | range
 
 def place(levels: Levels, text: str) -> int | None:
     if isinstance(levels, range):
-        number = _number(text)
-        return levels.index(int(number)) if number.is_integer() and int(number) in levels else None
+        found = as_number(text)
+        return levels.index(int(found)) if found.is_integer() and int(found) in levels else None
     return levels.index(text) if text in levels else None
 
 
@@ -25,7 +25,7 @@ def keeps(column: str, levels: Levels, choice: str | list[str] | Range) -> NDArr
     kept = np.zeros(len(levels) + 1, bool)
     if isinstance(choice, Range):
         numbers = np.array(
-            levels if isinstance(levels, range) else [_number(level) for level in levels], float
+            levels if isinstance(levels, range) else [as_number(level) for level in levels], float
         )
         low, high = (
             -np.inf if choice.start is None else choice.start,
@@ -35,7 +35,7 @@ def keeps(column: str, levels: Levels, choice: str | list[str] | Range) -> NDArr
         return kept
     if column in ("correct", "met_criterion"):
         choice = choice.lower() if isinstance(choice, str) else [text.lower() for text in choice]
-    places = {} if isinstance(levels, range) else {level: number for number, level in enumerate(levels)}
+    places = {} if isinstance(levels, range) else {level: i for i, level in enumerate(levels)}
     for entry, text in enumerate([choice] if isinstance(choice, str) else choice):
         found = place(levels, text) if isinstance(levels, range) else places.get(text)
         if found is None:
@@ -46,7 +46,7 @@ def keeps(column: str, levels: Levels, choice: str | list[str] | Range) -> NDArr
     return kept
 
 
-def _number(text: str) -> float:
+def as_number(text: str) -> float:
     try:
         return float(text)
     except ValueError:

@@ -11,6 +11,7 @@ from workbench.design import schema
 from workbench.design.cells import Cells
 from workbench.design.document import Document
 from workbench.design.filters import keeps, place
+from workbench.design.measures import UNBOUNDED
 from workbench.design.table import numbers
 from workbench.errors import listing, unknown
 from workbench.validation import Mistake, under
@@ -30,7 +31,7 @@ class HumanData:
         values = _column(table, rows, spec.human, column, "column")
         matched = _match(cells, table, rows, spec.human, values)
         human, answers = values[matched], None
-        is_share = spec.measure not in ("familiarity", "errors", "blocks")
+        is_share = spec.measure not in UNBOUNDED
         if (spec.n or (spec.scale == "same" and is_share)) and (outside := (human < 0) | (human > 1)).any():
             key, row = "n" if spec.n else "scale: same", rows[matched[outside][0]]
             raise table.error(f"'{key}' needs proportions, but {column} is {human[outside][0]:g}", row)

@@ -10,14 +10,25 @@ from workbench.errors import listing
 
 def items(group: Group) -> pd.DataFrame:
     stimuli = group.stimuli
-    columns = {name: stimuli.values(name) for name in stimuli.levels()}
-    tags = {tag: columns.pop(tag) for tag in stimuli.tags}
+    names = [
+        "item",
+        *(n for n in list(stimuli.attributes)[:-1] if n not in stimuli.distractors),
+        *stimuli.numeric,
+    ]
+    columns = {name: stimuli.values(name) for name in names}
+    for name in stimuli.varying:
+        assert stimuli.generation
+        columns[name] = np.where(stimuli.generation.drawn, "drawn", np.array(columns[name], object)).tolist()
+    if stimuli.pairs:
+        columns["pair"] = [listing(stimuli.pairs.get(item, ())) or None for item in stimuli.ids]
+    tags = {tag: stimuli.values(tag) for tag in stimuli.tags}
     columns["category"] = stimuli.values("category")
     for row in np.flatnonzero((stimuli.chances % 1).any(axis=1)):
         chances = zip(stimuli.categories, stimuli.chances[row], strict=True)
         columns["category"][row] = ", ".join(f"{name} {chance:.3g}" for name, chance in chances if chance)
     table = pd.DataFrame(columns | tags)
-    return table.assign(frequency=stimuli.frequency) if (stimuli.frequency != 1).any() else table
+    frequency = stimuli.frequency if (stimuli.frequency % 1).any() else stimuli.frequency.astype(int)
+    return table.assign(frequency=frequency) if (stimuli.frequency != 1).any() else table
 
 
 def phases(group: Group, seed: int) -> pd.DataFrame:
@@ -55,7 +66,8 @@ def trials(group: Group, seed: int, most: int) -> pd.DataFrame:
     for place, (name, values) in enumerate(stimuli.attributes.items()):
         options = [*values, None]
         table[name] = pd.array([options[code] for code in drawn.lessons[0, slots, place]], "str")
-    return table
+    numbers = drawn.own(0).numbers[drawn.item[0, slots]] if stimuli.numeric else np.empty((0, 0))
+    return table.assign(**dict(zip(stimuli.numeric, numbers.T, strict=True)))
 
 
 def _at_most(number: int, varies: bool) -> str:

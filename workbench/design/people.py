@@ -1,18 +1,24 @@
 """Participants' own trials, from a table with a row for each."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import compress, product
 
+from workbench.cobweb.statistics import LARGEST, MISSING
 from workbench.design.conditions import Group
 from workbench.design.design import Design
 from workbench.design.document import Document
-from workbench.design.schedule import Plan
+from workbench.design.filters import as_number
+from workbench.design.plans import Plan
+from workbench.design.stimuli import ALONE, Stimuli
 from workbench.design.table import NO_NUMBER, numbers, parse_table
 from workbench.errors import InputError, listing, unknown
 
 REQUIRED = ("participant", "item", "response", "category")
-OPTIONAL = ("condition", "phase", "trial")
+OPTIONAL = ("condition", "phase", "trial", "asked", "feedback")
+SECOND = "second_"  # before a feature's name: that of the second item of a pair
 NONE = -1
 MOST_PEOPLE = 10_000
 
@@ -27,23 +33,40 @@ class Person:
     items: list[int]  # rows of the stimulus set
     categories: list[int]  # as shown; NONE without feedback
     responses: list[int]  # places among the design's answers; NONE if there was none
+    prompts: list[int] = field(default_factory=list)  # places among the phase's; empty if all are the first
+    withheld: list[int] = field(default_factory=list)  # the trials that didn't reveal the feature asked for
+    # By feature, the codes or numbers that were drawn for this person: for some items, or on each trial.
+    generated: dict[str, dict[int, float]] = field(default_factory=dict)
+    distractors: dict[str, list[int]] = field(default_factory=dict)
+
+
+def variable(name: str) -> str:
+    """A column's name as an exported file has it: PsychoPy makes a variable of each."""
+    plain = re.sub(r"\W", "_", name, flags=re.ASCII)
+    return plain if plain[0].isalpha() else f"x{plain}"
 
 
 def read_people(text: str, name: str, design: Design) -> list[Person]:
-    table = parse_table(text, name, "participant", (*REQUIRED, *OPTIONAL))
+    table = parse_table(text, name, "participant", (*REQUIRED, *OPTIONAL, *design.columns.varying))
     for column in (*REQUIRED, *["condition"] * (len(design.groups) > 1)):
         if column not in table.columns:
             raise InputError(f"{name}: the column '{column}' is missing; it has {listing(table.columns)}")
     for plan in (*group.timeline.plans for group in design.groups):
-        if "phase" not in table.columns and (plan.spec.hide or plan.spec.ask or plan.spec.choices):
+        plain = [prompt.name for prompt in plan.prompts] == ["category"] and plan.prompts[0].allowed.all()
+        if "phase" not in table.columns and (plan.spec.hide or plan.spec.choices or not plain):
             raise InputError(
                 f"{name}: the column 'phase' is missing; it is needed to tell which trials are of '{plan.name}'"
             )
-        if plan.spec.ask and plan.spec.feedback < 1:
-            raise InputError(f"{name} can't say on which trials of '{plan.name}' the feature was shown")
+        if plan.spec.ask and plan.spec.feedback < 1 and "feedback" not in table.columns:
+            raise InputError(
+                f"{name} can't say on which trials of '{plan.name}' the feature was shown; "
+                "add a column 'feedback' of 1 and 0"
+            )
     groups = {group.name: group for group in design.groups}
     rows: dict[tuple[str, str], list[int]] = {}
     for row, cells in enumerate(table.data):
+        if not cells.keys() & {"item", "response", "category", "phase", "trial"}:
+            continue  # no trial: PsychoPy gives a screen of instructions a row too
         if "participant" not in cells:
             raise table.error("the participant is empty", row)
         condition = cells.get("condition", "") if design.spec.conditions else design.groups[0].name
@@ -51,11 +74,13 @@ def read_people(text: str, name: str, design: Design) -> list[Person]:
         if condition not in groups:
             raise table.error(unknown("condition", condition, groups), row)
         rows.setdefault((condition, cells["participant"]), []).append(row)
+    if not rows:
+        raise InputError(f"{name}: no row has an item")
     if len(rows) > MOST_PEOPLE:
         raise InputError(f"{name}: more than {MOST_PEOPLE:,} participants, which is the limit")
-    trials = numbers(table, "trial")
+    trials, reader = numbers(table, "trial"), _Reader(table, design)
     return [
-        _person(table, who, design, groups[condition], _in_order(table, own, trials))
+        reader.person(who, groups[condition], _in_order(table, own, trials))
         for (condition, who), own in rows.items()
     ]
 
@@ -79,44 +104,112 @@ def _in_order(table: Document, rows: list[int], trials: list[float]) -> list[int
     return rows
 
 
-def _person(table: Document, name: str, design: Design, group: Group, rows: list[int]) -> Person:
-    stimuli, plans = group.stimuli, group.timeline.plans
-    phases, items, categories = map(_places, ([plan.name for plan in plans], stimuli.ids, stimuli.categories))
-    places = _places(design.columns.answers)
-    answers = [{answer: places[answer] for answer in _allowed(plan)} for plan in plans]
-    answers.append({category: places[category] for category in stimuli.categories})  # for NONE
+class _Reader:
+    def __init__(self, table: Document, design: Design) -> None:
+        self._table, self._answers = table, _places(design.columns.answers)
+        self._numbers: dict[str, list[float]] = {}
 
-    def place(row: int, column: str, known: Mapping[str, int], needed: bool = False) -> int:
-        text = table.data[row].get(column)
+    def person(self, name: str, group: Group, rows: list[int]) -> Person:
+        stimuli, plans, named = group.stimuli, group.timeline.plans, "phase" in self._table.columns
+        phases, items, categories = map(_places, ([p.name for p in plans], stimuli.ids, stimuli.categories))
+        person = Person(
+            name,
+            group.name,
+            [self._place(row, "phase", phases, named) for row in rows],
+            [self._place(row, "item", items, True) for row in rows],
+            [self._place(row, "category", categories) for row in rows],
+            [],
+        )
+        allowed = {
+            prompt: {answer: self._answers[answer] for answer in compress(prompt.answers, prompt.allowed)}
+            for prompt in group.timeline.prompts
+        }
+        any_category = {category: self._answers[category] for category in stimuli.categories}
+        for trial, (row, phase, item) in enumerate(zip(rows, person.phases, person.items, strict=True)):
+            plan = None if phase == NONE else plans[phase]
+            if (stimuli.options[item, 0] != ALONE) != bool(plan and plan.kind == "pair"):
+                raise self._table.error(f"item '{stimuli.ids[item]}' is of the wrong kind for its phase", row)
+            person.prompts.append(self._prompt(row, plan))
+            answers = allowed[plan.prompts[person.prompts[-1]]] if plan else any_category
+            person.responses.append(self._response(row, plan, answers))
+            withholds = plan and plan.spec.ask and plan.spec.feedback < 1
+            if withholds and not self._place(row, "feedback", {"0": 0, "1": 1}, True):
+                person.withheld.append(trial)
+            self._add_generated(person, stimuli, row, item, plan.spec.hide if plan else [])
+        if max(person.responses) == NONE:
+            raise self._table.error(f"participant {name} has no response to fit", rows[0])
+        for feature in sorted(stimuli.distractors):
+            if (column := self._column(feature)) in self._table.columns:
+                values = _places(stimuli.attributes[feature])
+                person.distractors[feature] = [self._place(row, column, values) for row in rows]
+        return person
+
+    def _prompt(self, row: int, plan: Plan | None) -> int:
+        if not plan or len(plan.prompts) == 1:
+            return 0
+        return self._place(row, "asked", _places(str(prompt.name) for prompt in plan.prompts), True)
+
+    def _response(self, row: int, plan: Plan | None, answers: Mapping[str, int]) -> int:
+        response = self._place(row, "response", answers)
+        if plan and response != NONE and plan.spec.observe:
+            raise self._table.error(f"there is a response in '{plan.name}', which is an observe phase", row)
+        if plan and response != NONE and plan.spec.sort:
+            raise self._table.error(
+                f"the sort '{plan.name}' has no likelihood trial by trial; leave its responses empty", row
+            )
+        return response
+
+    def _add_generated(self, person: Person, stimuli: Stimuli, row: int, item: int, hide: list[str]) -> None:
+        """The table has to say what was drawn: the seed and the person's name prove nothing."""
+        if not stimuli.generation:
+            return
+        options = stimuli.options[item].tolist()
+        shown = [("", item)] if options[0] == ALONE else zip(("", SECOND), options, strict=True)
+        for (prefix, own), feature in product(shown, stimuli.varying):
+            if feature in hide or not stimuli.generation.drawn[own]:
+                continue
+            value = self._feature(row, self._column(prefix + feature), stimuli, feature, own)
+            known = person.generated.setdefault(feature, {})
+            if value is not None and known.setdefault(own, value) != value:
+                raise self._table.error(
+                    f"item '{stimuli.ids[own]}' had another {feature} on an earlier trial of this participant",
+                    row,
+                )
+
+    def _feature(self, row: int, column: str, stimuli: Stimuli, feature: str, item: int) -> float | None:
+        if column not in self._table.columns:
+            raise InputError(
+                f"{self._table.name}: the column '{column}' is missing; it is needed because items are "
+                "generated for each participant, and `workbench export` writes it"
+            )
+        if feature not in stimuli.numeric:
+            needed = bool(stimuli.column(feature)[item] != MISSING)
+            return self._place(row, column, _places(stimuli.attributes[feature]), needed) if needed else None
+        if math.isnan(stimuli.column(feature)[item]):
+            return None
+        if column not in self._numbers:
+            self._numbers[column] = numbers(self._table, column)
+        if not abs(number := self._numbers[column][row]) <= LARGEST:
+            raise self._table.error(f"{column} must be a number within ±{LARGEST:g}", row)
+        return number
+
+    def _column(self, name: str) -> str:
+        return variable(name) if variable(name) in self._table.columns else name
+
+    def _place(self, row: int, column: str, known: Mapping[str, int], needed: bool = False) -> int:
+        text = self._table.data[row].get(column)
         if text in NO_NUMBER and text not in known:
             text = None
         if text is None and needed:
-            raise table.error(f"the {column} is empty", row)
-        if text is not None and text not in known:
-            hint = "" if needed else " (leave the cell empty if there was none)"
-            raise table.error(unknown(column, text, known) + hint, row)
-        return NONE if text is None else known[text]
-
-    own = [place(row, "phase", phases, "phase" in table.columns) for row in rows]
-    person = Person(
-        name,
-        group.name,
-        own,
-        [place(row, "item", items, True) for row in rows],
-        [place(row, "category", categories) for row in rows],
-        [place(row, "response", answers[phase]) for row, phase in zip(rows, own, strict=True)],
-    )
-    if max(person.responses) == NONE:
-        raise table.error(f"participant {name} has no response to fit", rows[0])
-    for row, phase, response in zip(rows, own, person.responses, strict=True):
-        if phase != NONE and plans[phase].spec.observe and response != NONE:
-            raise table.error(f"there is a response in '{plans[phase].name}', which is an observe phase", row)
-    return person
+            raise self._table.error(f"the {column} is empty", row)
+        if text is None or text in known:
+            return NONE if text is None else known[text]
+        # PsychoPy and spreadsheets give back 0110 as 110, and 1 as 1.0.
+        if len(same := [name for name in known if as_number(name) == as_number(text)]) == 1:
+            return known[same[0]]
+        hint = "" if needed else " (leave the cell empty if there was none)"
+        raise self._table.error(unknown(column, text, known) + hint, row)
 
 
-def _places(names: list[str]) -> dict[str, int]:
+def _places(names: Iterable[str]) -> dict[str, int]:
     return {name: place for place, name in enumerate(names)}
-
-
-def _allowed(plan: Plan) -> list[str]:
-    return plan.spec.choices or plan.answers

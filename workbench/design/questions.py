@@ -11,7 +11,7 @@ from workbench.design import schema
 from workbench.design.cells import Cells, Filters
 from workbench.design.conditions import Columns
 from workbench.design.human import HumanData
-from workbench.errors import listing, unknown
+from workbench.errors import listing
 from workbench.validation import Mistake, Path
 
 MEANS_COLUMNS = ("comparison", "n", "mean", "low", "high", "smooth", "human", "note")
@@ -27,7 +27,11 @@ class Comparison:
     @classmethod
     def of(cls, name: str, spec: schema.Comparison, columns: Columns, labels: list[str]) -> Self:
         _check_columns("by", spec.by, columns)
-        return cls(name, spec, Cells.of(columns, spec.measure, _filters(spec), spec.by, labels))
+        return cls(
+            name,
+            spec,
+            Cells.of(columns, spec.measure, _filters(spec), spec.by, labels, spec.pool == "trials"),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,7 @@ class Effect:
     name: str
     spec: schema.Effect
     pairs: list[tuple[Side, Side]]  # the greater, and the lesser
+    minus: list[Side]  # two more, whose difference is subtracted; or none
 
     @classmethod
     def of(cls, name: str, spec: schema.Effect, columns: Columns, labels: list[str]) -> Self:
@@ -49,7 +54,8 @@ class Effect:
         def side(given: float | Mapping[str, schema.Choice] | None, *path: str | int) -> Side:
             if isinstance(given, Mapping):
                 filters = [*_filters(spec), (given, path)]
-                return Side(_describe(given), Cells.of(columns, spec.measure, filters, spec.each, labels))
+                cells = Cells.of(columns, spec.measure, filters, spec.each, labels, spec.pool == "trials")
+                return Side(_describe(given), cells)
             return Side(f"{given:g}", float(given or 0))
 
         ranks = [
@@ -61,18 +67,19 @@ class Effect:
         # Lying close together does not carry over from one rank to the next, as being greater does.
         steps = itertools.combinations(ranks, 2) if spec.within else itertools.pairwise(ranks)
         pairs = [pair for above, below in steps for pair in itertools.product(above, below)]
-        for greater, lesser in pairs:
-            sides = [s.value for s in (greater, lesser) if isinstance(s.value, Cells)]
+        minus = [side(given, "minus", key) for key, given in spec.minus or ()]
+        for pair in pairs:
+            sides = [s.value for s in (*pair, *minus) if isinstance(s.value, Cells)]
             if not sides:
                 raise Mistake("the effect compares two constants")
             for one, other in itertools.permutations(sides, 2):
                 for cell in np.flatnonzero(~np.isin(one.keys, other.keys)):
                     raise Mistake(f"{one.describe(cell)} occurs on only one side of the effect", "each")
-        return cls(name, spec, pairs)
+        return cls(name, spec, pairs, minus)
 
     @property
     def cells(self) -> list[Cells]:
-        sides = (side.value for pair in self.pairs for side in pair)
+        sides = (side.value for pair in self.pairs for side in (*pair, *self.minus))
         return list(dict.fromkeys(cells for cells in sides if isinstance(cells, Cells)))
 
 
@@ -87,7 +94,7 @@ def _check_columns(key: str, names: list[str], columns: Columns) -> None:
     for entry, name in enumerate(names):
         if name not in columns.levels:
             hint = " (to get segments, give a phase 'segment: N')" if name == "segment" else ""
-            raise Mistake(unknown("column", name, columns.levels) + hint, key, entry)
+            raise Mistake(columns.unknown(name) + hint, key, entry)
         if key == "by" and name in MEANS_COLUMNS:
             raise Mistake(f"the table of means has a column '{name}' of its own; rename yours", key, entry)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,17 +12,22 @@ from numpy.typing import NDArray
 
 from workbench.cobweb.images import scaled
 from workbench.cobweb.statistics import LARGEST, MISSING
-from workbench.design.filters import keeps
+from workbench.design.filters import as_number, keeps
+from workbench.design.generation import Generation, generated_ids
 from workbench.design.images import ImageSet
-from workbench.design.schema import MOST_VALUES, Choice, Distractor, Item, StimulusSet
+from workbench.design.schema import MOST_TRIALS, MOST_VALUES, Choice, Distractor, Item, Member, StimulusSet
 from workbench.errors import listing, unknown
 from workbench.validation import Mistake, under
 
 NOT_SHOWN = "_"
+DRAWN = "'{}' is drawn for each participant, so it can't select or group items; use a tag"
+_NEW_TAG = "a new tag must be declared under 'tags'"
+ALONE = -1  # in place of the rows of a pair
 # The responses and the items have columns and keys of these names already.
 RESERVED = {
     *("model", "condition", "participant", "phase", "block", "segment", "trial", "item", "category"),
     *("response", "correct", "met_criterion", "familiarity", "id", "code", "frequency"),
+    *("asked", "answer", "answers", "pair", "typicality", "category_utility"),
 }
 
 
@@ -32,14 +38,15 @@ class Stimuli:
     ids: list[str]
     codes: NDArray[np.int32]  # (items, attributes); the category is MISSING unless it is certain
     chances: NDArray[np.float64]  # (items, categories); all 0 for an item without a category
-    frequency: NDArray[np.int64]  # (items,)
+    frequency: NDArray[np.float64]  # (items,)
     tags: Mapping[str, list[str | None]]  # each item's value
     numbers: NDArray[
         Any
     ]  # (items, numeric features), NaN where not shown; or (items, rows, columns, channels)
-    numeric: Mapping[str, list[str | None]] = field(
-        default_factory=dict
-    )  # each item's number, as it was typed
+    numeric: Mapping[str, list[str | None]] = field(default_factory=dict)  # each item's number, as typed
+    answers: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)  # by id, if it has its own
+    pairs: Mapping[str, list[str]] = field(default_factory=dict)  # by id: the ids of its two options
+    generation: Generation | None = None  # with it, `codes` and `numbers` are only one example
 
     @classmethod
     def of(cls, spec: StimulusSet, items: list[Item]) -> Self:
@@ -63,7 +70,7 @@ class Stimuli:
                 if item.id in ids:
                     raise Mistake(f"duplicate item id '{item.id}'", "id")
                 ids.add(item.id)
-                for name, value in _features(item, spelled, spec.tags).items():
+                for name, value in _features(item, spelled, spec).items():
                     if name in numeric:
                         numeric[name][row] = _number(item, name, value)
                         continue
@@ -71,6 +78,7 @@ class Stimuli:
                         message = f"'{value}' is not a declared value of {name} ({listing(numbers[name])})"
                         raise Mistake(f"item '{item.id}': {message}", "code" if item.code else name)
                     codes[row, columns[name]] = numbers[name].get(value, MISSING)
+                _check_answers(item, spec.categories)
                 for category, chance in _categories(item, spec.categories).items():
                     chances[row, numbers["category"][category]] = chance
         rows, certain = np.nonzero(chances == 1)
@@ -81,13 +89,44 @@ class Stimuli:
             [item.id for item in items],
             codes,
             chances,
-            np.array([item.frequency for item in items], np.int64),
+            np.array([item.frequency for item in items], float),
             {tag: [(item.model_extra or {}).get(tag) for item in items] for tag in spec.tags},
             np.array([[text or "nan" for text in texts] for texts in numeric.values()], float)
             .reshape(len(numeric), len(items))
             .T,
             numeric,
+            {item.id: item.answers for item in items if item.answers},
+            {item.id: item.pair for item in items if item.pair},
         )
+
+    @classmethod
+    def generated(cls, spec: StimulusSet, items: list[Item]) -> Self:
+        """The listed items, which must be sound, and then the generated. Mistakes start at a generator's place."""
+        # One item stands for all of a generator's, with the features that it fixes.
+        blank = {name: NOT_SHOWN for name, f in spec.features.items() if not isinstance(f, Distractor)}
+        models = [
+            Item.model_validate(
+                blank | generator.model_dump(include={*Member.model_fields}) | (generator.model_extra or {})
+            )
+            for generator in spec.generate
+        ]
+        for place, generator in enumerate(spec.generate):
+            for key in generator.model_extra or {}:
+                if key not in (*spec.tags, *blank):
+                    known = [*type(generator).model_fields, *spec.tags, *blank]
+                    raise Mistake(f"{unknown('key', key, known)} ({_NEW_TAG})", place, key)
+                if spec.features.get(key) == "numeric":
+                    raise Mistake(f"{key} is numeric; give it under mean or between", place, key)
+        cls.of(spec, models)
+        ids = generated_ids(spec.generate, [item.id for item in items])
+        distinct = [model.model_copy(update={"id": f"\0{model.id}"}) for model in models]
+        both = cls.of(spec, [*items, *distinct])
+        rows = np.arange(len(both.ids)).repeat([1] * len(items) + [g.n for g in spec.generate])
+        every = both._taken(rows, ids)
+        sizes = [len(values) * (name in blank) for name, values in every.attributes.items()]
+        generation = Generation.of(spec.generate, ids, every.codes, every.numbers, sizes)
+        codes, numbers = generation.draw(0, "", range(1))
+        return replace(every, codes=codes[0], numbers=numbers[0], generation=generation)
 
     @classmethod
     def of_images(cls, images: ImageSet) -> Self:
@@ -104,7 +143,7 @@ class Stimuli:
             )
         numbers = {category: number for number, category in enumerate(categories)}
         codes = np.array([[numbers[label]] for label in images.labels], np.int32)
-        chances, frequency = np.eye(len(categories))[codes[:, 0]], np.ones(len(codes), np.int64)
+        chances, frequency = np.eye(len(categories))[codes[:, 0]], np.ones(len(codes))
         return cls(
             {"category": categories},
             frozenset(),
@@ -138,6 +177,67 @@ class Stimuli:
     def categories(self) -> list[str]:
         return self.attributes["category"]
 
+    @cached_property
+    def varying(self) -> list[str]:
+        """The features whose values are drawn for each participant."""
+        if not self.generation:
+            return []
+        return [*np.compress(self.generation.varying, list(self.attributes)).tolist(), *self.numeric]
+
+    @cached_property
+    def options(self) -> NDArray[np.intp]:
+        """(items, 2): the rows that a pair is made of, or ALONE."""
+        rows = {name: row for row, name in enumerate(self.ids)} if self.pairs else {}
+        options = np.full((len(self.ids), 2), ALONE)
+        for name, pair in self.pairs.items():
+            options[rows[name]] = [rows[option] for option in pair]
+        return options
+
+    def check_pairs(self) -> None:
+        single = {*self.ids} - {*self.pairs}
+        for name, pair in self.pairs.items():
+            for option in [option for option in pair if option not in single]:
+                cause = (
+                    f"'{option}' is a pair itself"
+                    if option in self.pairs
+                    else unknown("item", option, self.ids)
+                )
+                raise Mistake(f"pair '{name}': {cause}", self.ids.index(name), "pair")
+
+    def relabelled(self, tag: str) -> Stimuli:
+        """With a tag's values as the categories of the items that have it."""
+        codes, chances = self.codes.copy(), self.chances.copy()
+        numbers = {category: number for number, category in enumerate(self.categories)}
+        for row, text in self.tagged(tag):
+            if text not in numbers:
+                raise Mistake(f"item '{self.ids[row]}': {unknown('category', text, numbers)}")
+            codes[row, -1], chances[row] = numbers[text], np.arange(len(numbers)) == numbers[text]
+        return replace(self, codes=codes, chances=chances)
+
+    def reweighted(self, tag: str) -> Stimuli:
+        """With a tag's values as the frequencies of the items that have it."""
+        frequency = self.frequency.copy()
+        for row, text in self.tagged(tag):
+            frequency[row] = as_number(text)
+            if not 0 <= frequency[row] <= MOST_TRIALS:
+                raise Mistake(
+                    f"item '{self.ids[row]}': {tag} must be a number from 0 to {MOST_TRIALS:,}, not '{text}'"
+                )
+        return replace(self, frequency=frequency)
+
+    def tagged(self, tag: str) -> list[tuple[int, str]]:
+        if tag not in self.tags:
+            raise Mistake(unknown("tag", tag, self.tags))
+        if not any(self.tags[tag]):
+            raise Mistake(f"no item has the tag '{tag}'")
+        return [(row, text) for row, text in enumerate(self.tags[tag]) if text]
+
+    def column(self, feature: str) -> NDArray[Any]:
+        """Each item's number or code, as a view."""
+        if feature in self.numeric:
+            return self.numbers[:, list(self.numeric).index(feature)]
+        return self.codes[:, self.position(feature)]
+
     def position(self, attribute: str) -> int:
         return list(self.attributes).index(attribute)
 
@@ -150,12 +250,17 @@ class Stimuli:
             name: list(dict.fromkeys(filter(None, texts)))
             for name, texts in {**self.numeric, **self.tags}.items()
         }
-        return {"item": self.ids} | features | typed
+        return {"item": self.ids} | {n: v for n, v in (features | typed).items() if n not in self.varying}
 
     def values(self, column: str) -> list[str | None]:
         """Each item's value in a column, if it has one."""
         if column == "item":
             return list(self.ids)
+        if self.generation and column in self.varying:
+            fixed = replace(self, generation=None).values(column)
+            return [
+                None if drawn else value for drawn, value in zip(self.generation.drawn, fixed, strict=True)
+            ]
         if column in self.attributes:
             options = [*self.attributes[column], None]
             return [options[code] for code in self.codes[:, self.position(column)].tolist()]
@@ -176,6 +281,8 @@ class Stimuli:
             for key, choice in selection.items():
                 with under(key):
                     column = "item" if key == "id" else key
+                    if column in self.varying:
+                        raise Mistake(DRAWN.format(column))
                     if column not in levels:
                         raise Mistake(unknown("tag or feature", column, levels))
                     kept = keeps(column, levels[column], choice)
@@ -187,17 +294,32 @@ class Stimuli:
         return chosen
 
     def subset(self, rows: NDArray[np.intp]) -> Stimuli:
-        rows = np.unique(rows)
+        """A pair brings its options along."""
+        rows = np.union1d(rows, self.options[rows])
+        rows = rows[rows != ALONE]
+        return self._taken(rows, [self.ids[row] for row in rows])
+
+    def _taken(self, rows: NDArray[np.intp], ids: list[str]) -> Self:
+        """These rows, under these ids."""
         tags, numeric = (
             {name: [texts[row] for row in rows] for name, texts in columns.items()}
             for columns in (self.tags, self.numeric)
         )
-        arrays = {name: getattr(self, name)[rows] for name in ("codes", "chances", "frequency", "numbers")}
-        return replace(self, ids=[self.ids[row] for row in rows], tags=tags, numeric=numeric, **arrays)
+        renamed = [(new, self.ids[row]) for new, row in zip(ids, rows, strict=True)]
+        return replace(
+            self,
+            ids=ids,
+            tags=tags,
+            numeric=numeric,
+            answers={new: self.answers[old] for new, old in renamed if old in self.answers},
+            pairs={new: self.pairs[old] for new, old in renamed if old in self.pairs},
+            generation=self.generation and replace(self.generation, kept=self.generation.kept[rows]),
+            **{name: getattr(self, name)[rows] for name in ("codes", "chances", "frequency", "numbers")},
+        )
 
 
 def _is_taken(name: str) -> bool:
-    return name in RESERVED or name.startswith("p_")
+    return name in RESERVED or name.startswith(("p_", "own_"))
 
 
 def check_names(spec: StimulusSet) -> None:
@@ -211,22 +333,30 @@ def check_names(spec: StimulusSet) -> None:
     for name, values in spec.features.items():
         if isinstance(values, list) and NOT_SHOWN in values:
             raise Mistake(f"'{NOT_SHOWN}' means 'not shown', and can't be a value", "features", name)
+        if spec.unlisted != NOT_SHOWN and isinstance(values, list) and spec.unlisted not in values:
+            raise Mistake(
+                f"'{spec.unlisted}' is not a declared value of {name} ({listing(values)})", "unlisted"
+            )
 
 
-def _features(item: Item, spelled: list[str], tags: list[str]) -> dict[str, str]:
-    extra = item.model_extra or {}
+def _features(item: Item, spelled: list[str], spec: StimulusSet) -> dict[str, str]:
+    extra, tags = item.model_extra or {}, spec.tags
     for key in extra:
         if key not in tags and key not in spelled:
             message = unknown("key", key, [*Item.model_fields, *tags, *spelled])
-            raise Mistake(f"{message} (a new tag must be declared under 'tags')", key)
+            raise Mistake(f"{message} ({_NEW_TAG})", key)
         if item.code is not None and key in spelled:
             raise Mistake(f"item '{item.id}' gives {key} both in its code and by name", key)
-    if item.code is None and spelled and extra.keys() <= set(tags):
+    if item.pair:
+        if item.code is not None or extra.keys() - set(tags):
+            raise Mistake(f"item '{item.id}' is a pair, and has no features of its own", "pair")
+        return {}
+    if item.code is None and spelled and extra.keys() <= set(tags) and spec.unlisted == NOT_SHOWN:
         raise Mistake(
             f"item '{item.id}' has no code and no features; write '{NOT_SHOWN}' for those not shown"
         )
     if item.code is None:
-        return {key: value for key, value in extra.items() if key not in tags}
+        return {name: extra.get(name, spec.unlisted) for name in spelled}
     if len(item.code) != len(spelled):
         short = isinstance(item.code, str) and item.code.isdecimal() and len(item.code) < len(spelled)
         hint = "; a spreadsheet may have dropped its leading zeros" if short else ""
@@ -244,6 +374,17 @@ def _number(item: Item, name: str, text: str) -> str | None:
             return None if text == NOT_SHOWN else text
     message = f"{name} must be a finite number within ±{LARGEST:g}, with a decimal point, not '{text}'"
     raise Mistake(f"item '{item.id}': {message}", "code" if item.code else name)
+
+
+def _check_answers(item: Item, declared: list[str]) -> None:
+    seen = set()
+    for name, categories in item.answers.items():
+        for category in categories:
+            if category not in declared:
+                raise Mistake(f"item '{item.id}': {unknown('category', category, declared)}", "answers", name)
+            if category in seen:
+                raise Mistake(f"item '{item.id}' has two names for '{category}'", "answers", name)
+            seen.add(category)
 
 
 def _categories(item: Item, declared: list[str]) -> dict[str, float]:

@@ -4,9 +4,9 @@ Every draw has its own stream, keyed by seed, condition, participant, phase and 
 same person in any company and for any model, and changing one phase leaves the others as they were.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,32 +14,44 @@ from numpy.typing import NDArray
 from workbench.chance import streams, uniform
 from workbench.cobweb.statistics import MISSING
 from workbench.design.conditions import Group
-from workbench.design.schedule import Plan
+from workbench.design.orders import EMPTY, Chance, arrange, choose
+from workbench.design.plans import Plan
+from workbench.design.prompts import modal
 from workbench.design.stimuli import Stimuli
 
-EMPTY = -1
-
-type Chance = Callable[..., NDArray[np.float64]]  # (purpose, *shape) to (participants, *shape) in [0, 1)
+__all__ = ["EMPTY", "Counterbalancing", "Sequences"]
 
 
 @dataclass(frozen=True)
 class Sequences:
     """Arrays of (participants, slots, ...), in the numbering of the stimulus set."""
 
+    stimuli: Stimuli
+    generated: (
+        tuple[NDArray[np.int32], NDArray[np.float64]] | None
+    )  # each participant's `codes` and `numbers`
     item: NDArray[np.intp]  # EMPTY where a block is short
+    prompt: NDArray[np.int32]  # its place among the phase's
     category: NDArray[np.int32]  # as drawn for this presentation
     answer: NDArray[np.int32]  # the right value of what is asked for
-    queries: NDArray[np.int32]  # what is shown before the response: (..., attributes)
-    lessons: NDArray[np.int32]  # what is shown after it
+    queries: NDArray[np.int32]  # what is shown before the response: (..., attributes); of a pair, the first
+    lessons: NDArray[np.int32]  # what is shown after it; of a pair, the second
     luck: NDArray[np.float64]  # for choosing the response
 
     @classmethod
     def draw(cls, group: Group, seed: int, participants: range) -> Self:
-        shape = len(participants), len(group.timeline)
-        lessons = np.empty((*shape, len(group.stimuli.attributes)), np.int32)
-        category, answer = np.empty((2, *shape), np.int32)
+        stimuli, shape = group.stimuli, (len(participants), len(group.timeline))
+        lessons = np.empty((*shape, len(stimuli.attributes)), np.int32)
         drawn = cls(
-            np.empty(shape, np.intp), category, answer, np.empty_like(lessons), lessons, np.empty(shape)
+            stimuli,
+            stimuli.generation.draw(seed, group.name, participants) if stimuli.generation else None,
+            item=np.empty(shape, np.intp),
+            prompt=np.zeros(shape, np.int32),
+            category=np.empty(shape, np.int32),
+            answer=np.full(shape, MISSING, np.int32),
+            queries=np.empty_like(lessons),
+            lessons=lessons,
+            luck=np.empty(shape),
         )
         chosen: dict[str, NDArray[np.intp]] = {}
         for plan, slots in zip(group.timeline.plans, group.timeline.slots, strict=True):
@@ -47,93 +59,102 @@ class Sequences:
             def chance(purpose: str, *shape: int, phase: str = plan.name) -> NDArray[np.float64]:
                 return uniform(streams(participants, seed, group.name, phase, purpose), *shape)
 
-            entries = _choose(plan, [chosen[name] for name in plan.spec.exclude], chance, len(participants))
+            entries = choose(plan, [chosen[name] for name in plan.spec.exclude], chance, len(participants))
             chosen[plan.name] = np.append(plan.pool, EMPTY)[entries]
-            items = _arrange(plan, entries, chance).reshape(len(participants), -1)
+            items = arrange(plan, entries, chance).reshape(len(participants), -1)
             contiguous = not (plan.host or plan.spec.probe)
-            drawn._present(
-                group.stimuli,
-                plan,
-                items,
-                chance,
-                slice(slots[0, 0], slots[-1, -1] + 1) if contiguous else slots.ravel(),
-            )
+            span = slice(slots[0, 0], slots[-1, -1] + 1) if contiguous else slots.ravel()
+            drawn._present(plan, items, chance, span)
         return drawn
 
+    def own(self, row: int) -> Stimuli:
+        """The stimuli of one participant."""
+        if not self.generated:
+            return self.stimuli
+        return replace(self.stimuli, codes=self.generated[0][row], numbers=self.generated[1][row])
+
+    def feature(self, name: str, levels: list[str]) -> NDArray[Any]:
+        """Each slot's item's value: its place among `levels` or, if there are none, its number."""
+        stimuli = self.stimuli
+        codes, numbers = self.generated or (stimuli.codes[None], stimuli.numbers[None])
+        values: NDArray[Any]
+        if levels and name in stimuli.attributes:
+            places = np.array([*map(levels.index, stimuli.attributes[name]), MISSING], np.int32)
+            values = places[codes[..., stimuli.position(name)]]
+        elif not levels and name in stimuli.numeric:
+            values = numbers[..., list(stimuli.numeric).index(name)]
+        else:  # only another condition has it
+            values = np.full((1, len(stimuli.ids)), MISSING if levels else np.nan)
+        return np.take_along_axis(values, self.item, axis=1)
+
     def _present(
-        self,
-        stimuli: Stimuli,
-        plan: Plan,
-        items: NDArray[np.intp],
-        chance: Chance,
-        slots: slice | NDArray[np.intp],
+        self, plan: Plan, items: NDArray[np.intp], chance: Chance, slots: slice | NDArray[np.intp]
     ) -> None:
-        spec, length = plan.spec, items.shape[1]
-        shown = stimuli.codes.take(items, axis=0)
-        if (stimuli.chances[plan.pool] % 1).any():
-            bounds = stimuli.chances.cumsum(axis=1)[items]
-            drawn = (chance("category", length)[..., None] * bounds[..., -1:] >= bounds).sum(axis=2)
-            shown[..., -1] = np.where(bounds[..., -1] > 0, drawn, MISSING)
-        for name in stimuli.distractors:
-            shown[..., stimuli.position(name)] = chance(f"distractor {name}", length) * len(
-                stimuli.attributes[name]
-            )
-        self.item[:, slots], self.luck[:, slots] = items, chance("response", length)
-        self.category[:, slots], self.answer[:, slots] = shown[..., -1], shown[..., plan.attribute]
-        shown[..., [stimuli.position(name) for name in spec.hide if name in stimuli.attributes]] = MISSING
+        spec, stimuli, length = plan.spec, plan.stimuli, items.shape[1]
+        category = _categories(plan, items, chance)
+        self.item[:, slots], self.category[:, slots] = items, category
+        self.luck[:, slots] = chance("response", length)
+        if plan.kind == "pair":
+            for side, option in enumerate((self.queries, self.lessons)):
+                option[:, slots] = self._shown(plan, stimuli.options[items, side], category, chance, side)
+            return
+        shown = self._shown(plan, items, category, chance)
+        if plan.kind == "sort":
+            shown[..., -1] = MISSING
+            self.queries[:, slots] = self.lessons[:, slots] = shown
+            return
+        prompt = _prompts(plan, items, chance)
+        attribute = np.array([p.attribute for p in plan.prompts])[prompt]
+        asked = (
+            (..., attribute) if len(plan.prompts) == 1 else (*np.indices(items.shape, sparse=True), attribute)
+        )
+        answer = shown[asked].copy()
+        self.prompt[:, slots], self.answer[:, slots] = prompt, answer
+        if spec.correct == "modal":
+            self.answer[:, slots] = np.where(attribute == shown.shape[2] - 1, modal(stimuli)[items], answer)
         if spec.feedback < 1:
-            shown[..., plan.attribute][chance("feedback", length) >= spec.feedback] = MISSING
+            shown[asked] = np.where(chance("feedback", length) < spec.feedback, answer, MISSING)
         self.lessons[:, slots] = shown
-        shown[..., plan.attribute] = MISSING
+        shown[asked] = MISSING
         self.queries[:, slots] = shown
 
-
-def _choose(
-    plan: Plan, excluded: list[NDArray[np.intp]], chance: Chance, participants: int
-) -> NDArray[np.intp]:
-    """The places in the pool of each participant's items: (participants, most drawn), padded with EMPTY."""
-    spec, size = plan.spec, len(plan.pool)
-    chosen = np.ones((participants, size), bool)
-    for items in excluded:
-        chosen &= [~np.isin(plan.pool, own) for own in items]
-    if wanted := spec.sample or spec.per_category:
-        priority, chosen = np.where(chosen, chance("sample", size), np.inf), np.zeros_like(chosen)
-        strata = plan.strata if spec.per_category else np.zeros_like(plan.strata)
-        for stratum in range(strata.max() + 1):
-            members = np.flatnonzero(strata == stratum)
-            first = np.argpartition(priority[:, members], wanted - 1, axis=1)[:, :wanted]
-            np.put_along_axis(chosen, members[first], True, axis=1)
-    return _repeated(np.broadcast_to(np.arange(size), chosen.shape), chosen, plan.most_drawn)
-
-
-def _repeated(
-    values: NDArray[np.intp], times: NDArray[np.integer | np.bool_], length: int
-) -> NDArray[np.intp]:
-    """Row by row, each value so many times, and then EMPTY up to the length."""
-    rows = np.full((len(values), length), EMPTY)
-    rows[np.arange(length) < times.sum(axis=1, keepdims=True)] = np.repeat(
-        values, times.ravel().astype(np.intp)
-    )
-    return rows
+    def _shown(
+        self, plan: Plan, items: NDArray[np.intp], category: NDArray[np.int32], chance: Chance, side: int = 0
+    ) -> NDArray[np.int32]:
+        stimuli = plan.stimuli
+        if self.generated:
+            shown = self.generated[0][np.arange(len(items))[:, None], items]
+        else:
+            shown = stimuli.codes.take(items, axis=0)
+        shown[..., -1] = category
+        for name in stimuli.distractors:
+            luck = chance(f"distractor {name}" + " of the second" * side, items.shape[1])
+            shown[..., stimuli.position(name)] = luck * len(stimuli.attributes[name])
+        shown[..., [stimuli.position(name) for name in plan.spec.hide if name in stimuli.attributes]] = (
+            MISSING
+        )
+        return shown
 
 
-def _arrange(plan: Plan, entries: NDArray[np.intp], chance: Chance) -> NDArray[np.intp]:
-    """The items in order: (participants, blocks, length)."""
-    spec, items = plan.spec, np.tile(plan.pool[entries], plan.spec.repeats)
-    times = np.tile(np.where(entries == EMPTY, 0, plan.copies[entries] // spec.repeats), spec.repeats)
-    if spec.order == "blocked":
-        strata, count = np.tile(plan.strata[entries], spec.repeats), plan.strata.max() + 1
-        each = np.stack([_repeated(items, times * (strata == s), plan.length) for s in range(count)], axis=1)
-        order = chance("categories", count).argsort(axis=1).repeat(spec.blocks, axis=1)
-        blocks = np.take_along_axis(each, order[..., None], axis=1)
-    else:
-        blocks = _repeated(items, times, plan.length)[:, None].repeat(plan.blocks, axis=1)
-    if spec.order == "listed":
-        return blocks
-    priority = chance("order", plan.blocks, plan.length)
-    if plan.ragged:
-        priority[blocks == EMPTY] = np.inf
-    return np.take_along_axis(blocks, priority.argsort(axis=2), axis=2)
+def _categories(plan: Plan, items: NDArray[np.intp], chance: Chance) -> NDArray[np.int32]:
+    stimuli = plan.stimuli
+    if not (stimuli.chances[plan.pool] % 1).any():
+        return stimuli.codes[:, -1].take(items)
+    # A category at a time, since sums along a short last axis are slow.
+    *bounds, total = stimuli.chances.cumsum(axis=1).T
+    luck, drawn = chance("category", items.shape[1]) * total.take(items), np.zeros(items.shape, np.int32)
+    for bound in bounds:
+        drawn += luck >= bound.take(items)
+    return np.where(total.take(items) > 0, drawn, np.int32(MISSING))
+
+
+def _prompts(plan: Plan, items: NDArray[np.intp], chance: Chance) -> NDArray[np.intp] | int:
+    """For each trial, one of those that suit its item."""
+    if len(plan.prompts) == 1:
+        return 0
+    suits = np.transpose([prompt.suits for prompt in plan.prompts])
+    place = (chance("ask", items.shape[1]) * suits.sum(axis=1).take(items)).astype(np.intp)
+    return np.asarray(np.argsort(~suits, axis=1, stable=True)[items, place])
 
 
 @dataclass(frozen=True)
@@ -159,9 +180,16 @@ class Counterbalancing:
             columns, [np.arange(n) if fixed[a] else luck[a, :n].argsort() for a, n in enumerate(sizes)]
         )
 
+    @cached_property
+    def _table(self) -> NDArray[np.int32]:
+        """`values`, with a last column that keeps MISSING as it is."""
+        table = np.full((len(self.values), max(map(len, self.values)) + 1), MISSING, np.int32)
+        for row, values in zip(table, self.values, strict=True):
+            row[: len(values)] = values
+        return table
+
     def applied(self, shown: NDArray[np.int32]) -> NDArray[np.int32]:
         """`shown`: (slots, attributes)."""
         changed = np.empty_like(shown)
-        for attribute, (column, values) in enumerate(zip(self.columns, self.values, strict=True)):
-            changed[:, column] = np.append(values, MISSING)[shown[:, attribute]]
+        changed[:, self.columns] = self._table[np.arange(len(self.columns)), shown]
         return changed

@@ -75,19 +75,29 @@ def recover(
 def simulate_person(design: Design, model: Model, number: int, name: str) -> Person:
     """Conditions take turns. Responses are drawn by their probability, as the likelihood assumes."""
     group = design.groups[(number - 1) % len(design.groups)]
-    spec = design.spec.model_copy(update={"response": "sample", "counterbalance": False})
-    session = Session(replace(design, spec=spec), group, name, model, range(number, number + 1))
-    responses, taken = session.run(), session.taken[0]
-    if not (responses.response[0, taken] >= 0).any():
+    changes = {"response": "sample", "counterbalance": False, "individual_differences": {}}
+    design = replace(design, spec=design.spec.model_copy(update=changes))
+    session = Session(design, group, name, model, range(number, number + 1))
+    responses, taken, drawn, timeline = session.run(), session.taken[0], session.sequences, group.timeline
+    phases, lessons, own = timeline.columns["phase"][taken], drawn.lessons[0, taken], drawn.own(0)
+    sorts = np.take([bool(plan.spec.sort) for plan in timeline.plans], phases)
+    given = np.where(sorts, NONE, responses.response[0, taken])
+    if not (given >= 0).any():
         raise InputError(f"{design.source.name} asks for no responses, so there is nothing to fit")
-    shown = session.sequences.lessons[0, taken, -1]
+    asked = np.take(
+        [p.attribute for p in timeline.prompts], (timeline.first_prompts + drawn.prompt[0])[taken]
+    )
     return Person(
         name,
         group.name,
-        group.timeline.columns["phase"][taken].tolist(),
+        phases.tolist(),
         responses.item[0, taken].tolist(),
-        np.where(shown < 0, NONE, shown).tolist(),
-        responses.response[0, taken].tolist(),
+        np.where(lessons[:, -1] < 0, NONE, lessons[:, -1]).tolist(),
+        given.tolist(),
+        drawn.prompt[0, taken].tolist(),
+        np.flatnonzero(lessons[np.arange(len(asked)), asked] < 0).tolist(),
+        {feature: dict(enumerate(own.column(feature).tolist())) for feature in own.varying},
+        {feature: lessons[:, own.position(feature)].tolist() for feature in sorted(own.distractors)},
     )
 
 

@@ -25,6 +25,7 @@ class CobwebModel(Model, AblationParameters, CobwebParameters):
     trees: ClassVar[int] = 1
     free: ClassVar[tuple[str, ...]] = ("alpha",)
     has_familiarity: ClassVar[bool] = True
+    has_typicality: ClassVar[bool] = True
     infers_features: ClassVar[bool] = True
 
     def check(self, task: Task, lessons: int) -> None:
@@ -56,6 +57,7 @@ class Cobweb4VModel(Seeing, Cobweb4VParameters):
     trees: ClassVar[int] = 1
     free: ClassVar[tuple[str, ...]] = ("alpha",)
     has_familiarity: ClassVar[bool] = True
+    has_typicality: ClassVar[bool] = True
     infers_features: ClassVar[bool] = True
 
     def participants(self, task: Task, seeds: Sequence[int]) -> Iterator[Learner]:

@@ -8,6 +8,7 @@ from typing import Any
 from workbench.cobweb.parameters import AblationParameters
 from workbench.design.design import Design
 from workbench.errors import InputError, listing, unknown
+from workbench.models.differences import spreads
 from workbench.models.plugins import ORIGINS, available
 from workbench.models.protocol import Model, Task, tailored
 from workbench.validation import Mistake, validated
@@ -71,6 +72,14 @@ def lacking(models: Lineup) -> tuple[list[str], str]:
 
 def check(design: Design, models: Lineup) -> None:
     """Refuse, before anything is simulated, a model that does not suit the design."""
+    with design.source.document.located("individual_differences"):
+        for key in design.spec.individual_differences:
+            try:
+                targets(lineup(design), key)
+            except InputError as error:
+                raise Mistake(str(error), key) from None
+        for label, model in models.items():
+            spreads(design, label, model)
     for label, model in models.items():
         for group in design.groups:
             try:

@@ -103,6 +103,8 @@ class Model(Strict):
     scales_responses: ClassVar[bool] = False  # those do all that gamma does, so a fit leaves gamma alone
     deterministic: ClassVar[bool] = False  # it makes no use of its seed, so one replay of a person is enough
     has_familiarity: ClassVar[bool] = False
+    log_familiarity: ClassVar[bool] = True  # it is a log likelihood, rather than a summed similarity
+    has_typicality: ClassVar[bool] = False  # a query's label counts toward its familiarity
     infers_features: ClassVar[bool] = False  # it can take a phase with `ask`
     needs_labels: ClassVar[bool] = False  # it can't take a lesson without one
     impartial: ClassVar[bool] = False  # to the order of features and values, so it needs no counterbalancing

@@ -21,6 +21,7 @@ class RationalModel(NominalRival):
     """A flat set of clusters, in which the label is one more feature (Anderson, 1991)."""
 
     has_familiarity: ClassVar[bool] = True
+    has_typicality: ClassVar[bool] = True
     infers_features: ClassVar[bool] = True
     free: ClassVar[tuple[str, ...]] = ("coupling", "alpha", "label_alpha")
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from workbench.cobweb.statistics import Instances
+from workbench.cobweb.statistics import MISSING, Instances
 from workbench.jit import inlined
 from workbench.models.memory import Rival, Vector, distance, normalize
 from workbench.models.protocol import Task
@@ -27,6 +27,8 @@ class Similarity(NamedTuple):
 
 class SimilarityModel(Rival):
     has_familiarity: ClassVar[bool] = True
+    log_familiarity: ClassVar[bool] = False
+    has_typicality: ClassVar[bool] = True
     free: ClassVar[tuple[str, ...]] = ("s",)
     by_feature: ClassVar[Mapping[str, Any]] = {
         "s": Field(
@@ -66,11 +68,12 @@ class SimilarityModel(Rival):
 
 @inlined
 def choose(memory: Any, queries: Instances, t: int, p: Vector) -> float:
-    """Luce's rule over the evidence for each category. Returns the summed similarity to all that is stored.
+    """Luce's rule over the evidence for each category. Returns the summed similarity to all that is stored,
+    or, if the query has a label, to what is stored under it.
 
     The last column of `memory.strengths` counts the presentations that had no label.
     """
-    rule, strengths = memory.rule, memory.strengths
+    rule, strengths, label = memory.rule, memory.strengths, queries.nominal[t, -1]
     for k in range(len(p)):
         p[k] = 0
     familiarity, nearest = 0.0, math.inf
@@ -80,7 +83,8 @@ def choose(memory: Any, queries: Instances, t: int, p: Vector) -> float:
         labelled = 0.0
         for k in range(len(p)):
             labelled += strengths[row, k]
-        familiarity += (labelled + strengths[row, len(p)]) * math.exp(-decay)
+        stored = labelled + strengths[row, len(p)] if label == MISSING else strengths[row, label]
+        familiarity += stored * math.exp(-decay)
         if labelled == 0:
             continue
         # Evidence is kept relative to the nearest row, so that it survives where every similarity underflows.

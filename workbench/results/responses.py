@@ -10,7 +10,18 @@ from numpy.typing import NDArray
 
 from workbench.simulate.responses import ANSWERED, Responses
 
-DESIGN = ("condition", "participant", "phase", "block", "segment", "trial", "item", "category", "response")
+DESIGN = (
+    "condition",
+    "participant",
+    "phase",
+    "block",
+    "segment",
+    "trial",
+    "item",
+    "category",
+    "asked",
+    "response",
+)
 
 
 def as_arrow(responses: Responses, labels: Sequence[str], point: Mapping[str, Any]) -> pa.Table:
@@ -32,9 +43,21 @@ def as_arrow(responses: Responses, labels: Sequence[str], point: Mapping[str, An
     table = {"model": _text(np.full(rows, labels.index(responses.model)), labels)}
     table |= {name: pa.repeat(value, rows) for name, value in point.items()}
     table |= {name: numbered(name) for name in (*DESIGN, "correct") if name in columns.levels}
-    for name in (*(f"p_{answer}" for answer in columns.answers), "p_correct", "familiarity"):
+    for name in (
+        *(f"p_{answer}" for answer in columns.answers),
+        "p_correct",
+        "familiarity",
+        *responses.judged,
+    ):
         table[name] = pa.array(responses.measure(name)[answered], from_pandas=True)
     table |= {name: numbered(name) for name in ("met_criterion", *columns.tags) if name in columns.levels}
+    for name, values in responses.features.items():
+        levels = columns.varying[name]
+        table[name] = (
+            _text(values[answered], levels) if levels else pa.array(values[answered], from_pandas=True)
+        )
+    for name, values in responses.parameters.items():
+        table[f"own_{name}"] = pa.array(values.repeat(answered.sum(axis=1)), from_pandas=True)
     return pa.table(table)
 
 

@@ -31,7 +31,10 @@ def chunks(design: Design, models: Lineup) -> Iterator[Chunk]:
     for label, model in models.items():
         for group in design.groups:
             width = group.stimuli.width + len(design.columns.answers)
-            size = min(1000, max(1, CHUNK_SIZE // (len(group.timeline) * width)))
+            rows = max(
+                len(group.timeline), len(group.stimuli.generation.codes) if group.stimuli.generation else 0
+            )
+            size = min(1000, max(1, CHUNK_SIZE // (rows * width)))
             for start in range(0, len(everyone), size):
                 yield Chunk(group, label, model, everyone[start : start + size])
 

@@ -19,7 +19,7 @@ from workbench.errors import InputError, unknown
 from workbench.models.cobweb import Learner
 from workbench.models.convolutional import Viewer
 from workbench.models.lineup import check
-from workbench.models.protocol import Model, Task, Taxonomist, Trials
+from workbench.models.protocol import Model, Taxonomist, Trials
 from workbench.simulate.session import Session, seeds
 from workbench.validation import validated
 
@@ -54,14 +54,15 @@ class Replay:
             raise InputError(f"the model '{label}' does not learn a tree")
         check(design, {label: model})
         group, alone = groups[condition or design.groups[0].name], range(participant, participant + 1)
-        self.label, self.model, self.stimuli, self.task = label, model, group.stimuli, Task.of(group.stimuli)
-        self._seeds = seeds(design, group, alone)
         session, plans = Session(design, group, label, model, alone), group.timeline.plans
+        subject = next(session.subjects())
+        self.label, self.model, self.stimuli, self.task = label, subject.model, subject.stimuli, subject.task
+        self._seeds = seeds(design, group, alone)
         taken = session.sequences.item[0] != EMPTY
         if any(plan.spec.until for plan in plans):  # only the responses tell which trials there were
             session.run()
             taken = session.taken[0]
-        slots, self.lessons = session.lessons(0, taken)
+        slots, self.lessons = session.lessons(0, subject, taken)
         self.items = [group.stimuli.ids[row] for row in session.sequences.item[0, slots]]
 
     def lesson(self, trial: int) -> dict[str, str | float]:

@@ -1,6 +1,6 @@
 """Taking participants through their schedule."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from threading import Event
 
@@ -11,13 +11,17 @@ from workbench.chance import streams
 from workbench.cobweb.statistics import Instances
 from workbench.design.conditions import Group
 from workbench.design.design import Design
+from workbench.design.measures import JUDGED, judges
+from workbench.design.plans import Plan
+from workbench.design.prompts import Prompt
 from workbench.design.schema import Criterion
 from workbench.design.trials import EMPTY, Counterbalancing, Sequences
+from workbench.models import differences
 from workbench.models.limits import declined
-from workbench.models.plugins import checked
-from workbench.models.protocol import Foreseeing, Model, Participant, Task, Trials
+from workbench.models.protocol import Foreseeing, Model, Task
 from workbench.simulate.respond import respond
 from workbench.simulate.responses import ANSWERED, CREDITED, Responses
+from workbench.simulate.subject import Subject, stretches
 
 
 def seeds(design: Design, group: Group, participants: range) -> Sequence[int]:
@@ -33,14 +37,18 @@ class Session:
         self.design, self.group, self.model = design, group, model
         self.task = Task.of(group.stimuli)
         self.sequences = drawn = Sequences.draw(group, design.spec.seed, participants)
+        self._parameters = differences.drawn(design, group.name, label, model, participants)
         columns, timeline, shape = design.columns, group.timeline, drawn.item.shape
-        self._columns = [columns.answer_numbers(plan.answers) for plan in timeline.plans]
-        self._allowed = [np.isin(plan.answers, plan.spec.choices or plan.answers) for plan in timeline.plans]
-        category = columns.answer_numbers(group.stimuli.categories).astype(np.int32).take(drawn.category)
-        answer = category.copy()
-        for plan, slots, numbers in zip(timeline.plans, timeline.slots, self._columns, strict=True):
-            if plan.spec.ask:
-                answer[:, slots] = numbers[drawn.answer[:, slots]]
+        self._columns = {prompt: columns.answer_numbers(prompt.answers) for prompt in timeline.prompts}
+        answer = np.empty(shape, np.int32)
+        for plan, slots in zip(timeline.plans, timeline.slots, strict=True):
+            numbers = np.full((len(plan.prompts), len(plan.answers) + 1), -1, np.int32)
+            for row, prompt in zip(numbers, plan.prompts, strict=True):
+                row[: len(prompt.answers)] = self._columns[prompt][:-1]
+            answer[:, slots] = numbers[
+                drawn.prompt[:, slots] if len(numbers) > 1 else 0, drawn.answer[:, slots]
+            ]
+        names = dict.fromkeys(key.rpartition(".")[2] for key in design.spec.individual_differences)
         self.taken = np.zeros(shape, np.bool_)  # the slots that were presented
         self.responses = Responses(
             columns,
@@ -49,94 +57,77 @@ class Session:
             participants,
             state=np.zeros(shape, np.int8),
             item=drawn.item.astype(np.int32),
-            category=category,
+            prompt=drawn.prompt,
+            category=columns.answer_numbers(group.stimuli.categories).astype(np.int32).take(drawn.category),
             answer=answer,
             response=np.full(shape, -1, np.int32),
             p=np.full((*shape, len(columns.answers)), np.nan),
             familiarity=np.full(shape, np.nan),
-            declined=declined(model, group),
             met_criterion=np.ones(shape[0], np.int8),
+            declined=declined(model, group),
+            judged={name: np.full(shape, np.nan) for name in JUDGED if name in design.measures},
+            features={name: drawn.feature(name, levels) for name, levels in columns.varying.items()},
+            parameters={name: self._parameters.get(name, np.full(shape[0], np.nan)) for name in names},
         )
 
     def run(self, stop: Event | None = None) -> Responses:
         responses, timeline = self.responses, self.group.timeline
-        numbers = seeds(self.design, self.group, responses.participants)
-        for row, participant in enumerate(self.model.participants(self.task, numbers)):
-            self._attend(row, participant, stop)
-        for plan, slots, columns in zip(timeline.plans, timeline.slots, self._columns, strict=True):
+        for row, subject in enumerate(self.subjects()):
+            self.attend(row, subject, stop)
+        for plan, slots in zip(timeline.plans, timeline.slots, strict=True):
             if not plan.spec.observe:
                 responses.state[:, slots] = self.taken[:, slots] * ANSWERED
             if plan.spec.until and plan.spec.until.then == "correct" and plan.name not in responses.declined:
-                self._credit(slots.ravel(), columns[:-1])
+                for number, prompt in enumerate(plan.prompts):
+                    self._credit(slots.ravel(), number, self._columns[prompt][:-1])
         return responses
 
-    def numbers(self, row: int, slots: slice | NDArray[np.intp], hide: Sequence[str]) -> NDArray[np.float64]:
-        """The numeric features or the pixels in a participant's slots, as the model perceives them."""
-        items = self.sequences.item[row, slots]
-        if not self.task.numbers:
-            return np.empty((len(items), 0))
-        return self.model.perceive(self.task, self.group.stimuli.numbers_of(items, hide))
+    def subjects(self) -> Iterator[Subject]:
+        """The participants before their first trial."""
+        design, group, model = self.design, self.group, self.model
+        numbers = seeds(design, group, self.responses.participants)
+        alike = model.participants(self.task, numbers)
+        for row, number in enumerate(self.responses.participants):
+            own = differences.individual(model, self._parameters, row)
+            participant = next(alike if own is model else own.participants(self.task, numbers[row : row + 1]))
+            balanced = design.spec.counterbalance and not model.impartial
+            balance = Counterbalancing.draw(group, design.spec.seed, number) if balanced else None
+            yield Subject(participant, own, self.task, self.sequences.own(row), balance)
 
-    def lessons(self, row: int, taken: NDArray[np.bool_]) -> tuple[NDArray[np.intp], Instances]:
+    def lessons(
+        self, row: int, subject: Subject, taken: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.intp], Instances]:
         """Those of the `taken` slots that a participant learns from, and what they show."""
         timeline = self.group.timeline
         learns = np.array([not plan.spec.test for plan in timeline.plans])
         slots = np.flatnonzero(taken & learns[timeline.columns["phase"]])
         numbers, phases = np.empty((len(slots), self.task.numbers)), timeline.columns["phase"][slots]
         for phase, plan in enumerate(timeline.plans if self.task.numbers else ()):
-            numbers[phases == phase] = self.numbers(row, slots[phases == phase], plan.spec.hide)
+            items = self.sequences.item[row, slots[phases == phase]]
+            numbers[phases == phase] = subject.numbers(items, plan.spec.hide)
         return slots, Instances(self.sequences.lessons[row, slots], numbers)
 
-    def _attend(self, row: int, participant: Participant, stop: Event | None) -> None:
-        design, timeline, responses = self.design, self.group.timeline, self.responses
-        queries, lessons, luck = (
-            self.sequences.queries[row],
-            self.sequences.lessons[row],
-            self.sequences.luck[row],
-        )
-        balance = None
-        if design.spec.counterbalance and not self.model.impartial:
-            balance = Counterbalancing.draw(self.group, design.spec.seed, responses.participants[row])
-            queries, lessons = balance.applied(queries), balance.applied(lessons)
-        if isinstance(participant, Foreseeing):
-            coming = self.lessons(row, responses.item[row] != EMPTY)[1]
-            participant.foresee(
-                coming._replace(nominal=balance.applied(coming.nominal)) if balance else coming
-            )
+    def attend(self, row: int, subject: Subject, stop: Event | None = None) -> None:
+        """Take one participant through the schedule."""
+        timeline, responses = self.group.timeline, self.responses
+        if isinstance(subject.participant, Foreseeing):
+            coming = self.lessons(row, subject, responses.item[row] != EMPTY)[1]
+            subject.participant.foresee(subject.perceived(*coming))
         streaks = {phase: 0 for phase, plan in enumerate(timeline.plans) if plan.spec.until}
         finished: dict[int, int] = {}  # for a phase and its probe, the block in which the criterion was met
         for phase, block, start, end, ends_block in timeline.steps:
-            plan = timeline.plans[phase]
-            if block > finished.get(phase, block) or plan.name in responses.declined:
+            plan, spec = timeline.plans[phase], timeline.plans[phase].spec
+            if block > finished.get(phase, block) or (responses.declined and plan.name in responses.declined):
                 continue
             if stop and stop.is_set():
                 raise CancelledError
             if plan.ragged:
                 end = start + int(np.count_nonzero(responses.item[row, start:end] != EMPTY))
-            spec, span = plan.spec, slice(start, end)
-            numbers = self.numbers(row, span, spec.hide)
-            trials = Trials(
-                Instances(queries[:0], numbers[:0]) if spec.observe else Instances(queries[span], numbers),
-                Instances(lessons[:0], numbers[:0]) if spec.test else Instances(lessons[span], numbers),
-                int(balance.columns[plan.attribute]) if balance else plan.attribute,
-                len(plan.answers),
-            )
-            raw, familiarity = checked(self.model, trials, participant.run(trials))
-            self.taken[row, span] = True
-            if spec.observe:
-                continue
-            responses.familiarity[row, span] = familiarity
-            respond(
-                raw.take(balance.values[plan.attribute], axis=1) if balance else raw,
-                self._allowed[phase],
-                self._columns[phase],
-                design.spec.response == "sample",
-                float(self.model.gamma),
-                float(self.model.lapse),
-                luck[span],
-                responses.p[row, span],
-                responses.response[row, span],
-            )
+            if len(plan.prompts) == 1:
+                self._take(row, subject, plan, plan.prompts[0], slice(start, end))
+            else:
+                for prompt, span in stretches(responses.prompt[row, start:end].tolist(), start):
+                    self._take(row, subject, plan, plan.prompts[prompt], span)
             if spec.until and ends_block:
                 whole = timeline.slots[phase][block]
                 whole = whole[self.taken[row, whole]]
@@ -147,13 +138,37 @@ class Session:
         if streaks.keys() - finished.keys():
             responses.met_criterion[row] = 0
 
-    def _credit(self, slots: NDArray[np.intp], columns: NDArray[np.intp]) -> None:
+    def _take(self, row: int, subject: Subject, plan: Plan, prompt: Prompt, span: slice) -> None:
+        drawn, responses, at = self.sequences, self.responses, (row, span)
+        raw, familiarity = subject.take(
+            plan.spec, prompt, drawn.item[at], drawn.queries[at], drawn.lessons[at]
+        )
+        self.taken[at] = True
+        if plan.spec.observe:
+            return
+        responses.familiarity[at] = familiarity
+        respond(
+            raw,
+            prompt.allowed,
+            self._columns[prompt],
+            self.design.spec.response == "sample",
+            float(subject.model.gamma),
+            float(subject.model.lapse),
+            drawn.luck[at],
+            responses.p[at],
+            responses.response[at],
+        )
+        for name, values in responses.judged.items():
+            if judges(plan):
+                values[at] = getattr(subject, name)(plan.spec, prompt, drawn.item[at], drawn.lessons[at])
+
+    def _credit(self, slots: NDArray[np.intp], prompt: int, columns: NDArray[np.intp]) -> None:
         """Count the trials that finishers skipped as answered rightly and with certainty."""
         responses = self.responses
         skipped = (
             ~self.taken[:, slots] & (responses.item[:, slots] != EMPTY) & (responses.answer[:, slots] >= 0)
         )
-        rows, places = np.nonzero(skipped)
+        rows, places = np.nonzero(skipped & (responses.prompt[:, slots] == prompt))
         at = rows, slots[places]
         responses.state[at], responses.response[at] = CREDITED, responses.answer[at]
         responses.p[rows[:, None], at[1][:, None], columns] = responses.answer[at][:, None] == columns

@@ -1,11 +1,12 @@
 """The YAML format. Validation, defaults, the JSON Schema and the reference tables all come from here."""
 
-from workbench.design.schema.experiment import Condition, Experiment
-from workbench.design.schema.phases import Criterion, Phase
+from workbench.design.schema.experiment import Condition, Experiment, Spread
+from workbench.design.schema.phases import Criterion, Phase, Runs
 from workbench.design.schema.questions import Comparison, Effect, HumanTable, Question
-from workbench.design.schema.stimuli import Distractor, Item, StimulusSet
+from workbench.design.schema.stimuli import Distractor, Generator, Item, Member, StimulusSet
 from workbench.design.schema.values import (
     FORMAT,
+    MOST_GENERATED,
     MOST_PARTICIPANTS,
     MOST_TRIALS,
     MOST_VALUES,
@@ -16,6 +17,7 @@ from workbench.design.schema.values import (
 
 __all__ = [
     "FORMAT",
+    "MOST_GENERATED",
     "MOST_PARTICIPANTS",
     "MOST_TRIALS",
     "MOST_VALUES",
@@ -27,10 +29,14 @@ __all__ = [
     "Distractor",
     "Effect",
     "Experiment",
+    "Generator",
     "HumanTable",
     "Item",
+    "Member",
     "Phase",
     "Question",
     "Range",
+    "Runs",
+    "Spread",
     "StimulusSet",
 ]

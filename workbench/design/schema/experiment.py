@@ -1,18 +1,19 @@
 """The keys of an experiment and its conditions."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Discriminator,
     Field,
     Tag,
+    model_validator,
 )
 
 from workbench.design.schema.phases import Phase
 from workbench.design.schema.questions import Comparison, Effect
 from workbench.design.schema.stimuli import Item, Stimuli
 from workbench.design.schema.values import KEYS, LIST, MOST_PARTICIPANTS, ONE, Filter, Text, Versioned, shape
-from workbench.validation import Strict
+from workbench.validation import Mistake, Strict
 
 
 def _condition_items(value: Any) -> str:
@@ -40,6 +41,19 @@ class Condition(Strict):
     schedule: list[Phase] = Field([], description="in place of the experiment's")
 
 
+class Spread(Strict):
+    """How a parameter varies over participants, around its value in `models`."""
+
+    sd: float | None = Field(None, gt=0, le=1e6, description="normal: the standard deviation")
+    log_sd: float | None = Field(None, gt=0, le=100, description="lognormal: that of its natural logarithm")
+
+    @model_validator(mode="after")
+    def _one_rule(self) -> Self:
+        if (self.sd is None) == (self.log_sd is None):
+            raise Mistake("give either sd or log_sd")
+        return self
+
+
 class Experiment(Versioned):
     """A design, the models that take part in it, and what to compare."""
 
@@ -52,6 +66,9 @@ class Experiment(Versioned):
         {"cobweb": {}},
         min_length=1,
         description="maps a model's name to its parameters, or a label of your own to `model` and parameters",
+    )
+    individual_differences: dict[Text, Spread] = Field(
+        {}, description="parameters to draw for each participant, such as `{alpha: {log_sd: 1}}`"
     )
     published: dict[Text, float] = Field(
         {}, description="the parameters of a published simulation, which the app marks in a sweep"

@@ -1,13 +1,23 @@
 """The keys of a phase."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     Field,
     model_validator,
 )
 
-from workbench.design.schema.values import Count, Names, Selection, Share, Text
+from workbench.design.schema.values import (
+    KEYS,
+    MOST_VALUES,
+    ONE,
+    Count,
+    Names,
+    Selection,
+    Share,
+    Text,
+    by_shape,
+)
 from workbench.validation import Mistake, Strict
 
 
@@ -28,15 +38,35 @@ class Criterion(Strict):
         return self
 
 
-_NOT_IN = {"train": (), "observe": ("until", "choices", "ask"), "test": ("until", "feedback")}
+class Runs(Strict):
+    """An order between blocked and interleaved."""
+
+    repeat: Share = Field(
+        description="the share of a block's trials that have the category of the one before"
+    )
+
+
+# The kinds of phase, each with the keys that have no meaning in it.
+_NOT_IN = {
+    "train": ("groups",),
+    "observe": ("until", "choices", "ask", "correct", "groups"),
+    "test": ("until", "feedback", "groups"),
+    "sort": (
+        *("until", "choices", "ask", "correct", "feedback", "frequency"),
+        *("blocks", "repeats", "trials", "segment", "probe"),
+    ),
+}
 
 
 class Phase(Strict):
-    """One part of a schedule. It has exactly one of `train`, `observe` and `test`."""
+    """One part of a schedule. It has exactly one of `train`, `observe`, `test` and `sort`."""
 
     train: Text | None = Field(None, description="names a phase in which participants respond and then learn")
     observe: Text | None = Field(None, description="names a phase in which they learn without responding")
     test: Text | None = Field(None, description="names a phase in which they respond and learn nothing")
+    sort: Text | None = Field(
+        None, description="names a phase in which they see unlabelled items and group them"
+    )
     items: Selection | None = Field(
         None,
         description="a list of ids, or a filter on tags, features and `category`. "
@@ -44,10 +74,21 @@ class Phase(Strict):
     )
     blocks: Count = Field(1, description="passes over the items")
     repeats: Count = Field(1, description="copies of each item, shuffled together in a block")
-    order: Literal["random", "listed", "blocked"] = Field(
+    trials: Count | None = Field(
+        None, description="a block is so many items, drawn with replacement in proportion to their frequency"
+    )
+    frequency: Text | None = Field(
+        None, description="a tag that replaces the frequency of the items that have it"
+    )
+    label: Text | None = Field(None, description="a tag that replaces the category of the items that have it")
+    order: Annotated[
+        Annotated[Literal["random", "listed", "blocked"], ONE] | Annotated[Runs, KEYS],
+        by_shape("random, listed, blocked or {repeat: SHARE}"),
+    ] = Field(
         "random",
         description="`random`: anew each block. `listed`: as written. "
-        "`blocked`: all the blocks of one category, then the next, in an order drawn for each participant",
+        "`blocked`: all the blocks of one category, then the next, in an order drawn for each participant. "
+        "`{repeat: 0.75}`: that share of trials stays in the category of the one before",
     )
     sample: Count | None = Field(None, description="draw so many of the items for each participant")
     per_category: Count | None = Field(None, description="draw so many items of each category")
@@ -55,9 +96,17 @@ class Phase(Strict):
     until: Criterion | None = Field(None, description="stop early; `blocks` is then the most")
     hide: Names = Field([], description="features that are neither shown nor learned")
     choices: Names = Field([], description="the answers allowed; probabilities are renormalized over them")
-    ask: Text | None = Field(
-        None, description="a feature to infer in place of the category, which is then shown"
+    ask: Names = Field(
+        [],
+        description="a feature to infer in place of the category, which is then shown. "
+        "From a list, which may hold `category`, one is drawn on each trial",
     )
+    never_ask: Text | None = Field(None, description="a tag that names the feature never to ask of each item")
+    correct: Literal["drawn", "modal"] = Field(
+        "drawn",
+        description="if labels go by chance: score against the one `drawn`, or the likeliest (`modal`)",
+    )
+    groups: int = Field(2, ge=2, le=MOST_VALUES, description="how many a `sort` phase asks for")
     feedback: Share = Field(
         1, description="the chance that a trial's answer is shown; its features are learned anyway"
     )
@@ -79,10 +128,16 @@ class Phase(Strict):
     def _consistent(self) -> Self:
         if sum(map(self._sets, _NOT_IN)) != 1:
             raise Mistake(
-                "a phase needs exactly one of train, observe and test, with a name: 'train: learning'"
+                "a phase needs exactly one of train, observe, test and sort, with a name: 'train: learning'"
             )
         for key in filter(self._sets, _NOT_IN[self.kind]):
             raise Mistake(f"{key} has no meaning in {'an' if self.observe else 'a'} {self.kind} phase", key)
+        for key in filter(self._sets, ("repeats", "order")) if self.trials else ():
+            raise Mistake(f"trials are drawn one by one, so {key} has no meaning beside them", key)
+        if self.never_ask and len(self.ask) < 2:
+            raise Mistake("never_ask needs a list of features under ask", "never_ask")
+        if self.sample and isinstance(self.order, Runs):
+            raise Mistake("repeat needs a known number of items in each category; use per_category", "sample")
         if self.sample and self.per_category:
             raise Mistake("give sample or per_category, not both", "per_category")
         if self.until and (self.until.perfect_blocks or 1) > self.blocks:

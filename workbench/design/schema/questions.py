@@ -32,6 +32,10 @@ class Question(Strict):
     phase: Choice | None = Field(None, description="the phase to look at; by default all are pooled")
     measure: Text = Field(description="what to average")
     where: Filter = Field({}, description="a filter on the responses")
+    pool: Literal["participants", "trials"] = Field(
+        "participants",
+        description="what counts equally in a mean: each of the `participants`, or of their `trials`",
+    )
 
 
 class Comparison(Question):
@@ -84,6 +88,13 @@ Rank = Annotated[
 ]
 
 
+class Contrast(Strict):
+    """A difference between two sides."""
+
+    greater: Side = Field(description="a filter, or a constant")
+    than: Side = Field(description="a filter, or a constant")
+
+
 class Effect(Question):
     """An ordinal claim about a measure."""
 
@@ -91,6 +102,9 @@ class Effect(Question):
     than: Side | None = Field(None, description="a filter, or a constant")
     ranking: list[Rank] = Field(
         [], description="in their place: filters from high to low; an inner list is unordered"
+    )
+    minus: Contrast | None = Field(
+        None, description="a second `greater` and `than`, whose difference is subtracted: an interaction"
     )
     each: Names = Field([], description="columns at every level of which the claim must hold")
     at_least: float = Field(0.005, ge=0, description="the smallest difference that counts")
@@ -103,6 +117,8 @@ class Effect(Question):
         sides = (self.greater is not None) + (self.than is not None)
         if not (sides == 0 and len(self.ranking) > 1) and not (sides == 2 and not self.ranking):
             raise Mistake("an effect needs either both greater and than, or a ranking of two or more")
+        if self.minus and self.ranking:
+            raise Mistake("minus goes with greater and than, not with a ranking", "minus")
         if self.within and self.at_least != Effect.model_fields["at_least"].default:
             raise Mistake("give within or at_least, not both", "within")
         return self

@@ -7,12 +7,14 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    field_validator,
     model_validator,
 )
 
 from workbench.design.schema.values import (
     KEYS,
     LIST,
+    MOST_GENERATED,
     MOST_TRIALS,
     MOST_VALUES,
     ONE,
@@ -22,6 +24,7 @@ from workbench.design.schema.values import (
     Versioned,
     by_shape,
     distinct,
+    shape,
 )
 from workbench.validation import Mistake, Strict
 
@@ -49,28 +52,86 @@ Feature = Annotated[
 ]
 
 
-class Item(Strict):
-    """One stimulus. Its other keys are its tags, and features given by name."""
+class Member(Strict):
+    """What listed and generated items have in common."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Text] = Field(init=False)
 
     id: Text = Field(description="its name, which is unique in the set")
-    code: (
-        Annotated[
-            Annotated[Text, ONE] | Annotated[list[Text], LIST], by_shape("characters, or a list of values")
-        ]
-        | None
-    ) = Field(None, description="one character a feature, or a list of values; `_` means not shown")
     category: (
         Annotated[
             Annotated[Text, ONE] | Annotated[dict[Text, Share], KEYS], by_shape("a name, or probabilities")
         ]
         | None
     ) = Field(None, description="a name, or probabilities (`{A: 0.25, B: 0.75}`) drawn on each presentation")
-    frequency: int = Field(
-        1, ge=0, le=MOST_TRIALS, description="presentations in each `train` or `observe` block"
+    frequency: float = Field(
+        1,
+        ge=0,
+        le=MOST_TRIALS,
+        description="presentations in each `train` or `observe` block; under `trials`, its weight in the draw",
     )
+    answers: dict[Text, Names] = Field(
+        {}, description="this item's own names for the categories, such as `{common: C1}`, for `by: answer`"
+    )
+
+
+class Item(Member):
+    """One stimulus. Its other keys are its tags, and features given by name."""
+
+    code: (
+        Annotated[
+            Annotated[Text, ONE] | Annotated[list[Text], LIST], by_shape("characters, or a list of values")
+        ]
+        | None
+    ) = Field(None, description="one character a feature, or a list of values; `_` means not shown")
+    pair: Annotated[list[Text], Field(min_length=2, max_length=2)] | None = Field(
+        None, description="in place of features: the ids of two items to choose between"
+    )
+
+
+Number = Annotated[float, Field(ge=-1e9, le=1e9)]
+Deviation = Annotated[float, Field(ge=0, le=1e9)]
+
+
+class Generator(Member):
+    """Items that are drawn for each participant. Its other keys are their tags, and nominal features to fix."""
+
+    id: Text = Field(description="names the items `ID_1`, `ID_2` and so on; a single one is `ID`")
+    n: int = Field(1, ge=1, le=MOST_GENERATED, description="how many items")
+    prototype: Text | None = Field(
+        None, description="the item that they vary around: a listed one, or one generated above"
+    )
+    mean: list[Number] = Field([], description="in place of a prototype: the centre of each numeric feature")
+    between: list[list[Number]] = Field(
+        [], description="in place of both: each numeric feature's `[low, high]`, or one such range for all"
+    )
+    sd: (
+        Annotated[
+            Annotated[Deviation, ONE] | Annotated[list[Deviation], LIST], by_shape("a number or a list")
+        ]
+        | None
+    ) = Field(None, description="of independent Gaussian noise: one number, or one for each numeric feature")
+    cov: list[list[float]] = Field([], description="in place of `sd`: the covariance matrix of the noise")
+    distort: Share = Field(0, description="the chance that each nominal feature takes another value")
+
+    @field_validator("between", mode="before", json_schema_input_type=list[float] | list[list[float]])
+    @classmethod
+    def _one_range_for_all(cls, value: Any) -> Any:
+        return [value] if shape(value) == "<list>" and value and shape(value[0]) == "<one>" else value
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        given = [key for key in ("prototype", "mean", "between") if getattr(self, key)]
+        if len(given) > 1:
+            raise Mistake(f"give {given[0]} or {given[1]}, not both", given[1])
+        if self.sd is not None and self.cov:
+            raise Mistake("give sd or cov, not both", "cov")
+        if self.between and (self.sd is not None or self.cov):
+            raise Mistake("between spreads the items evenly, and takes no sd or cov", "between")
+        if any(len(ends) != 2 or ends[0] > ends[1] for ends in self.between):
+            raise Mistake("a range is [low, high]", "between")
+        return self
 
 
 Items = Annotated[
@@ -88,9 +149,13 @@ class StimulusSet(Versioned):
     categories: Names = Field([], max_length=MOST_VALUES, description="the labels to be learned")
     tags: Names = Field([], description="further keys that items may carry, to select and group by")
     items: Items = Field([], description="a list, or the path of a CSV file with the same keys as columns")
+    generate: list[Generator] = Field([], description="further items, drawn anew for each participant")
+    unlisted: Text = Field(
+        "_", description="the value of a feature that an item leaves out, such as `absent`; `_` is not shown"
+    )
     images: Text | None = Field(
         None,
-        description="in place of all four: `mnist`, or the path of IDX files, an .npz or folders of pictures",
+        description="in place of features and items: `mnist`, or the path of IDX files, an .npz or folders of pictures",
     )
     sha256: Text | None = Field(
         None, description="of the images; a saved run has it, and refuses changed ones"
@@ -98,7 +163,7 @@ class StimulusSet(Versioned):
 
     @model_validator(mode="after")
     def _features_or_images(self) -> Self:
-        for key in ("features", "categories", "tags", "items") if self.images else ():
+        for key in ("features", "categories", "tags", "items", "generate") if self.images else ():
             if getattr(self, key):
                 raise Mistake(f"images bring their own {key}; leave this key out", key)
         if not self.images and not self.features:

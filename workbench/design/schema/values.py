@@ -21,6 +21,7 @@ MOST_PARTICIPANTS = 1_000_000
 MOST_TRIALS = 10_000_000  # for one participant
 TIME = ("segment", "block", "trial")  # the columns that a learning curve runs along
 MOST_VALUES = 2_000  # of a feature
+MOST_GENERATED = 100_000  # items in a set
 
 
 def shape(value: Any) -> str:

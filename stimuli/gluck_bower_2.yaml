@@ -1,0 +1,35 @@
+# yaml-language-server: $schema=stimuli.schema.json
+title: Gluck & Bower (1988), Experiment 2
+source: >-
+  Gluck & Bower (1988). From conditioning to category learning: An adaptive network model.
+  Journal of Experimental Psychology: General, 117, 227-247
+features:
+  s1: [0, 1]
+  s2: [0, 1]
+  s3: [0, 1]
+  s4: [0, 1]
+categories: [rare, common]
+tags: [role]
+# One patient in four has the rare disease. Symptoms are independent given the disease, with the chances
+# .6 .9 .1 .2 with the rare disease and .2 .1 .9 .6 with the common one. Patients with none are left out.
+# The last four items show one symptom, with the others unknown rather than absent.
+items:
+  - {id: A, code: 0001, category: {rare: 0.0526, common: 0.9474}, frequency: 0.035214, role: patient}
+  - {id: B, code: 0010, category: {rare: 0.0041, common: 0.9959}, frequency: 0.200989, role: patient}
+  - {id: C, code: 0011, category: {rare: 0.0007, common: 0.9993}, frequency: 0.300453, role: patient}
+  - {id: D, code: 0100, category: {rare: 0.9643, common: 0.0357}, frequency: 0.069193, role: patient}
+  - {id: E, code: 0101, category: {rare: 0.8182, common: 0.1818}, frequency: 0.020387, role: patient}
+  - {id: F, code: 0110, category: {rare: 0.2500, common: 0.7500}, frequency: 0.029655, role: patient}
+  - {id: G, code: 0111, category: {rare: 0.0526, common: 0.9474}, frequency: 0.035214, role: patient}
+  - {id: H, code: 1000, category: {rare: 0.6667, common: 0.3333}, frequency: 0.016680, role: patient}
+  - {id: I, code: 1001, category: {rare: 0.2500, common: 0.7500}, frequency: 0.011120, role: patient}
+  - {id: J, code: 1010, category: {rare: 0.0241, common: 0.9759}, frequency: 0.051277, role: patient}
+  - {id: K, code: 1011, category: {rare: 0.0041, common: 0.9959}, frequency: 0.075371, role: patient}
+  - {id: L, code: 1100, category: {rare: 0.9939, common: 0.0061}, frequency: 0.100700, role: patient}
+  - {id: M, code: 1101, category: {rare: 0.9643, common: 0.0357}, frequency: 0.025948, role: patient}
+  - {id: N, code: 1110, category: {rare: 0.6667, common: 0.3333}, frequency: 0.016680, role: patient}
+  - {id: O, code: 1111, category: {rare: 0.2500, common: 0.7500}, frequency: 0.011120, role: patient}
+  - {id: s1, s1: 1, role: symptom}
+  - {id: s2, s2: 1, role: symptom}
+  - {id: s3, s3: 1, role: symptom}
+  - {id: s4, s4: 1, role: symptom}
