@@ -4,6 +4,8 @@ from workbench.errors import InputError
 lazy from workbench.api import replay, run, sweep
 lazy from workbench.cobweb.classifiers import CobwebClassifier, ConvolutionalCobweb
 lazy from workbench.cobweb.estimator import Cobweb
+lazy from workbench.evolution.api import evolve
+lazy from workbench.evolution.replay import Lifetimes
 lazy from workbench.fitting.api import compare, fit, recover
 lazy from workbench.goodtests.estimator import GoodTests
 lazy from workbench.models.plugins import register
@@ -18,9 +20,11 @@ __all__ = [
     "Findings",
     "GoodTests",
     "InputError",
+    "Lifetimes",
     "Results",
     "TrialModel",
     "compare",
+    "evolve",
     "fit",
     "load",
     "recover",

@@ -24,6 +24,10 @@ def axes(models: Lineup, vary: Vary) -> dict[str, list[Any]]:
             raise InputError(f"{key} is varied twice")
         taken.update(aims)
         label, name = aims[0]
+        if name in models[label].files:
+            raise InputError(
+                f"{key} is a file and can't be varied; give each file a model under its own label"
+            )
         whole = isinstance(getattr(models[label], name), int)
         values = (
             _spelled(key, given, whole)

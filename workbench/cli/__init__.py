@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from workbench.cli import authoring, fitting, launch, learning, plugins, rules, simulating, trees
+from workbench.cli import authoring, evolving, fitting, launch, learning, plugins, rules, simulating, trees
 from workbench.errors import InputError
 
 app = typer.Typer(
@@ -32,6 +32,7 @@ for command in (
     learning.learn,
     learning.predict,
     rules.rules,
+    evolving.evolve,
     authoring.schema,
 ):
     app.command()(plugins.taken_by(command))

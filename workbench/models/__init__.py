@@ -3,6 +3,7 @@
 from workbench.models.alcove import AlcoveModel
 from workbench.models.cnn import CNNModel, SimpleCNNModel
 from workbench.models.cobweb import Cobweb3Model, Cobweb4VModel, CobwebModel
+from workbench.models.competitive import CompetitiveModel
 from workbench.models.context import ContextModel
 from workbench.models.convolutional import ConvolutionalModel, PooledModel
 from workbench.models.good_tests import GoodTestsModel
@@ -20,6 +21,7 @@ MODELS: dict[str, type[Model]] = {
     "alcove": AlcoveModel,
     "sustain": SustainModel,
     "good_tests": GoodTestsModel,
+    "competitive": CompetitiveModel,
     "cobweb3": Cobweb3Model,
     "cobweb4v": Cobweb4VModel,
     "convolutional": ConvolutionalModel,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from workbench.cobweb.parameters import AblationParameters
@@ -11,7 +12,7 @@ from workbench.errors import InputError, listing, unknown
 from workbench.models.differences import spreads
 from workbench.models.plugins import ORIGINS, available
 from workbench.models.protocol import Model, Task, tailored
-from workbench.validation import Mistake, validated
+from workbench.validation import Mistake, under, validated
 
 type Lineup = dict[str, Model]
 
@@ -43,6 +44,11 @@ def _model(design: Design, label: str, settings: Mapping[str, Any]) -> Model:
         hint = f" ({hint}a model of your own needs --plugin FILE)"
         raise Mistake(unknown("model", name, available()) + hint, label, "model")
     parameters = {key: value for key, value in settings.items() if key != "model"}
+    for key, parse in available()[name].files.items():
+        if isinstance(parameters.get(key), str | Path):
+            with under(label, key):
+                path, text = design.source.read(str(parameters[key]), design.source.folder)
+            parameters[key] = parse(text, str(path))
     return validated(tailored(available()[name], *_names(design)), parameters, label)
 
 

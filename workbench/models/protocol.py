@@ -3,19 +3,21 @@
 import functools
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, create_model
+from pydantic import Field, create_model, model_validator
 
 from workbench.cobweb.images import Images, straighten
 from workbench.cobweb.statistics import MOST_NUMBERS, Instances
 from workbench.cobweb.taxonomy import Taxonomy
+from workbench.design.files import read_text
 from workbench.design.stimuli import Stimuli
 from workbench.errors import InputError
-from workbench.validation import Strict
+from workbench.validation import Mistake, Strict
 
 
 class Trials(NamedTuple):
@@ -111,6 +113,8 @@ class Model(Strict):
     # A Field under "s" here becomes the parameters s_color, s_size and so on: see `tailored`.
     by_feature: ClassVar[Mapping[str, Any]] = {}
     by_category: ClassVar[Mapping[str, Any]] = {}
+    # Parameters that may be given as a file's name, each with its parser. The model holds what is in the file.
+    files: ClassVar[Mapping[str, Callable[[str, str], Any]]] = {}
     tailoring: ClassVar[tuple[Any, ...]] = ()  # the arguments of `tailored`, in a class that it made
 
     gamma: float = Field(
@@ -123,6 +127,20 @@ class Model(Strict):
     lapse: float = Field(
         0, ge=0, le=1, examples=[0.001, 0.5], description="the chance of a guess among the allowed answers"
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_files(cls, data: Any) -> Any:
+        """Those named by a command or from Python. An experiment's own are read beside it, by `lineup`."""
+        named = [
+            key for key in cls.files if isinstance(data, Mapping) and isinstance(data.get(key), str | Path)
+        ]
+        for key in named:
+            try:
+                data = {**data, key: cls.files[key](read_text(Path(data[key])), str(data[key]))}
+            except InputError as error:
+                raise Mistake(str(error), key) from None
+        return data
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """Another process can't import a tailored class, but it can make it again."""

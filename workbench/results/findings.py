@@ -30,6 +30,7 @@ class Findings:
 
     record: Mapping[str, Any]
     tables: Mapping[str, pd.DataFrame]
+    files: Mapping[str, str] = frozendict()  # other texts to save beside the tables, by name
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         tables = vars(self).get("tables", {})
@@ -44,7 +45,10 @@ class Findings:
     def save(self, out: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write a folder with a CSV file for each table. `force` replaces earlier results."""
         with drafting(Path(out), "csv", force) as draft:
-            draft.finish({"format": FORMAT, **self.record}, self.tables, FINDINGS)
+            for name, text in self.files.items():
+                draft.add_file(name, text)
+            listed = {"files": list(self.files)} if self.files else {}
+            draft.finish({"format": FORMAT, **self.record, **listed}, self.tables, FINDINGS)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Findings:
@@ -54,8 +58,9 @@ class Findings:
             newer = record.pop("format") > FORMAT
             layouts = {} if newer else record.pop("tables")
             tables = {name: read_csv(Path(folder) / f"{name}.csv", **kept) for name, kept in layouts.items()}
+            files = {name: read_text(Path(folder) / Path(name).name) for name in record.pop("files", ())}
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{folder}: a file is missing or damaged: {error}") from None
         if newer:
             raise InputError(f"{folder}: its format is newer than this workbench reads; upgrade it")
-        return cls(record, tables)
+        return cls(record, tables, files)

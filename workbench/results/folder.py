@@ -51,6 +51,9 @@ class Draft:
         else:
             self._sink.write_table(table)
 
+    def add_file(self, name: str, text: str) -> None:
+        (self._folder / Path(name).name).write_text(text)
+
     def finish(
         self, record: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], file: str = RECORD
     ) -> None:
@@ -114,7 +117,8 @@ def _replace(target: Path, draft: Path) -> None:
         raise
     own = OWN_FILES | {path.name for path in target.iterdir()}
     with suppress(OSError, ValueError, KeyError, TypeError):
-        own |= {f"{name}.csv" for name in json.loads((old / FINDINGS).read_text())["tables"]}
+        record = json.loads((old / FINDINGS).read_text())
+        own |= {f"{name}.csv" for name in record["tables"]} | {*record.get("files", ())}
     for path in old.iterdir():
         if path.name not in own:  # the user's notes and figures stay
             path.rename(target / path.name)

@@ -21,7 +21,7 @@ def changes(models: Lineup, left_out: Collection[tuple[str, str]]) -> dict[str, 
         (label, name): _value(models, label, name)
         for label, model in models.items()
         for name in type(model).model_fields
-        if (label, name) not in left_out
+        if (label, name) not in left_out and name not in model.files  # a URL must not name a file to read
     }
     label = next(iter(models))
     if len(models) > 1:

@@ -1,0 +1,1 @@
+"""Competitive learning, and the pattern generators that can bias it before birth."""
