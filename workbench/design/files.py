@@ -22,6 +22,7 @@ _PACKAGE = Path(__file__).parents[1]
 _BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 SIMULATIONS, STIMULI = _BUNDLED / "simulations", _BUNDLED / "stimuli"
 TEMPLATES = SIMULATIONS / "templates"  # designs without human data
+EVOLUTIONS = SIMULATIONS / "evolution"
 APP = _BUNDLED / "app.py"
 
 type Reference = str | os.PathLike[str] | Mapping[str, Any]

@@ -2,11 +2,9 @@
 
 import itertools
 import os
-import platform
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,8 +19,9 @@ from workbench.evolution.tables import tables
 from workbench.evolution.world import World
 from workbench.results.findings import Findings
 from workbench.results.folder import check_free
-from workbench.simulate.executor import MOST_JOBS
-from workbench.study import LIBRARIES, Progress
+from workbench.simulate.executor import threads
+from workbench.simulate.keys import versions
+from workbench.study import Progress
 from workbench.validation import Mistake
 
 
@@ -72,11 +71,9 @@ def evolve(
     for name in set(chosen) - plan.spec.learners.keys():
         raise InputError(unknown("learner", name, plan.spec.learners))
     spec = plan.spec.model_copy(update={"learners": {name: plan.spec.learners[name] for name in chosen}})
-    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-        raise InputError(f"jobs must be from 1 to {MOST_JOBS:,}, not {jobs}")
     if out is not None:
         check_free(Path(out), force)
-    findings = _run(plan._replace(spec=spec), jobs or os.process_cpu_count() or 1, progress)
+    findings = _run(plan._replace(spec=spec), threads(jobs), progress)
     if out is not None:
         findings.save(out, force=force)
     return findings
@@ -108,7 +105,7 @@ def _run(plan: Plan, jobs: int, progress: Progress | None) -> Findings:
     record = {
         "command": COMMAND,
         "name": plan.name,
-        "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
+        "versions": versions(),
         "intervals": "95%, over seeds: they cover the division of these images and chance, not other images",
         "configuration": spec.model_dump(mode="json", exclude_none=True),
     }

@@ -31,13 +31,10 @@ def replicate(searches: Searches, data: Dataset) -> Replication:
         EVOLVED_WEIGHTS: searches.evolve_weights(),
     }
     lives, test = lives_for_test(world), world.test(data)
-    newborn = {
-        UNBIASED: lives.weights,
-        "random generator": _randomly_biased(world, lives),
-        EVOLVED: world.biased(found[EVOLVED].champion, lives),
+    newborn = newborn_controls(world, lives) | {
         SELECTED_WEIGHTS: world.innate(found[SELECTED_WEIGHTS].champion, lives),
         EVOLVED_WEIGHTS: world.innate(found[EVOLVED_WEIGHTS].champion, lives),
-        "sample images": _sampled(world, lives),
+        EVOLVED: world.biased(found[EVOLVED].champion, lives),
     }
     at_birth = {name: world.score(networks, test) for name, networks in newborn.items()}
     grown = searches.pool.map(
@@ -48,6 +45,15 @@ def replicate(searches: Searches, data: Dataset) -> Replication:
 
 def lives_for_test(world: World) -> Lives:
     return world.lives(world.spec.test_lives, "test")
+
+
+def newborn_controls(world: World, lives: Lives) -> dict[str, Floats]:
+    """Those that need no search."""
+    return {
+        UNBIASED: lives.weights,
+        "random generator": _randomly_biased(world, lives),
+        "sample images": _sampled(world, lives),
+    }
 
 
 def _randomly_biased(world: World, lives: Lives) -> Floats:

@@ -10,14 +10,13 @@ from pydantic import BeforeValidator, Field, model_validator
 from workbench.competitive.generator import Prenatal
 from workbench.competitive.network import MOST_UNITS, Learning
 from workbench.design.document import Document, parse_yaml
-from workbench.design.files import SIMULATIONS, Reference, Source, bundled, read_text
+from workbench.design.files import EVOLUTIONS, Reference, Source, bundled, read_text
 from workbench.errors import InputError, unknown
 from workbench.results.findings import Findings
 from workbench.results.folder import FINDINGS
 from workbench.validation import Mistake, Strict, validated
 
 FORMAT = 1
-BUNDLED = SIMULATIONS / "evolution"
 DIGITS = "digits"
 COMMAND = "evolve"
 
@@ -124,7 +123,7 @@ def source_of(reference: Reference) -> Source:
     if isinstance(reference, Mapping):
         return Source("evolution", Document("the configuration", reference), Path())
     name = os.fspath(reference)
-    path = bundled(BUNDLED).get(name, Path(name))
+    path = bundled(EVOLUTIONS).get(name, Path(name))
     if path.name == FINDINGS or (path / FINDINGS).is_file():
         folder = path if path.is_dir() else path.parent
         return saved_source(Findings.load(folder), str(folder / FINDINGS))
@@ -132,7 +131,7 @@ def source_of(reference: Reference) -> Source:
         if file.is_file():
             return Source(file.stem, parse_yaml(read_text(file), str(file)), file.parent, path=file)
     raise InputError(
-        unknown("configuration", name, [*bundled(BUNDLED), *map(str, path.parent.glob("*.yaml"))])
+        unknown("configuration", name, [*bundled(EVOLUTIONS), *map(str, path.parent.glob("*.yaml"))])
     )
 
 

@@ -18,6 +18,7 @@ PAGES = {
     "design": ("Design", "edit_note"),
     "images": ("Images", "image"),
     "rules": ("Rules", "rule"),
+    "prenatal": ("Prenatal", "neurology"),
 }
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.5rem 2.5rem 3rem; max-width: 1100px }

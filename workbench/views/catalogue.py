@@ -10,9 +10,9 @@ from pathlib import Path
 import streamlit as st
 
 from workbench.design.design import Design
-from workbench.design.files import Source, bundled, read_text
+from workbench.design.files import EVOLUTIONS, Source, bundled, read_text
 from workbench.errors import InputError
-from workbench.results.folder import RECORD
+from workbench.results.folder import FINDINGS, RECORD
 
 DRAFT = "(your draft)"
 DEPTH = 3  # of folders below the working directory that are searched
@@ -72,6 +72,19 @@ def names() -> list[str]:
             saved.append((folder / RECORD).as_posix())
     draft = [DRAFT] if "draft" in st.session_state else []
     return [*bundled(), *own, *saved, *draft]
+
+
+def evolutions() -> list[str]:
+    """What `workbench evolve` takes: bundled configurations, the working directory's, and saved evolutions."""
+    marks = {".yaml": r"^(learners|prenatal|evolution):", ".yml": r"^(learners|prenatal|evolution):"}
+    found = []
+    for folder, files in _folders():
+        for path in (folder / name for name in files):
+            mark = r'"command": "evolve"' if path.name == FINDINGS else marks.get(path.suffix)
+            with suppress(InputError):
+                if mark and re.search(mark, read_text(path), re.MULTILINE):
+                    found.append((folder if path.name == FINDINGS else path).as_posix())
+    return [*bundled(EVOLUTIONS), *found]
 
 
 def is_saved(name: str) -> bool:
