@@ -138,7 +138,8 @@ def main():
     slow = min(sum(timed(plain, table, party) for party in PARTIES) for _ in range(2))
     rebuild = min(timed(GoodTests("party").fit, table) for _ in range(20))
     listed = min(timed(lambda: GoodTests("party").fit(table).rules()) for _ in range(20))
-    seconds = min((edits(table) for _ in range(4)), key=lambda kinds: sum(map(sum, kinds.values())))
+    rounds = [edits(table) for _ in range(5)]
+    seconds = {kind: np.min([own[kind] for own in rounds], axis=0) for kind in rounds[0]}  # each edit's best
     means = {kind: mean(times) for kind, times in seconds.items()}
     # A row is positive for one class and negative for the other, so its two edits are four of the six kinds.
     six = (sum(means.values()) + means["add a row"] + means["delete a row"]) / 6

@@ -28,7 +28,7 @@ def coverage(rules: Sequence[Rule], classes: pd.Series) -> Chart:
     labels: list[Hashable] = list(classes.unique())
     rows = [str(row) for label in labels for row in classes.index[classes == label]]
     named = len(rows) <= MOST_NAMED_ROWS
-    chart = alt.Chart(marks, height=alt.Step(24), width=min(44 * len(rows), 480))
+    chart = alt.Chart(marks, height=alt.Step(24), width=min(44 * len(rows), 440), autosize="pad")
     return chart.mark_rect(cornerRadius=3 * named).encode(
         x=alt.X(
             "row:N",

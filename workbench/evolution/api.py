@@ -21,7 +21,7 @@ from workbench.results.findings import Findings
 from workbench.results.folder import check_free
 from workbench.simulate.executor import threads
 from workbench.simulate.keys import versions
-from workbench.study import Progress
+from workbench.simulate.pieces import Progress
 from workbench.validation import Mistake
 
 

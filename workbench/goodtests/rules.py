@@ -69,7 +69,7 @@ def as_table(rules: Iterable[Rule]) -> pd.DataFrame:
             conjunction(rule.gmrt),
             "; ".join(map(conjunction, rule.girts)),
             rule.support,
-            " ".join(map(str, rule.rows)),
+            ", ".join(map(str, rule.rows)),
         )
         for rule in rules
     ]

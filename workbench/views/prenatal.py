@@ -13,7 +13,7 @@ from workbench.evolution.conditions import EVOLVED, UNBIASED
 from workbench.evolution.replay import Lifetimes
 from workbench.evolution.tables import conclusions
 from workbench.results.findings import Findings
-from workbench.study import Progress
+from workbench.simulate.pieces import Progress
 from workbench.views import address, catalogue, figures, jobs, text
 
 ARMS = {"Without the bias": UNBIASED, "With the bias": EVOLVED}

@@ -13,6 +13,7 @@ from workbench.design.files import SIMULATIONS, decoded, read_text
 from workbench.design.table import parse_table
 from workbench.errors import InputError, counted, listing
 from workbench.goodtests.rules import Rule, as_table, changes
+from workbench.results.spreadsheet import as_csv
 from workbench.views import address, figures, text
 
 EXAMPLE = SIMULATIONS / "tables" / "naidenova.csv"
@@ -187,8 +188,7 @@ def _rules(model: GoodTests, rules: list[Rule], cells: pd.DataFrame, command: st
         if len(rules) > MOST_RULES:
             st.caption(f"The figure has the {MOST_RULES} best supported.")
         figures.show("rules", coverage(rules, cells[model.label]), table, command)
-    content = cells.to_csv(index=False, lineterminator="\n")
-    st.download_button(f"Download {FILE}", content, FILE, "text/csv", on_click="ignore")
+    st.download_button(f"Download {FILE}", as_csv(cells), FILE, "text/csv", on_click="ignore")
     if uncovered := model.uncovered():
         text.section("Rows in no rule")
         reasons = [
