@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.design import schema
 from workbench.design.design import Design
-from workbench.design.files import read_text
+from workbench.design.files import EVOLUTIONS, bundled, read_text
 from workbench.design.workbook import WORKBOOKS
 from workbench.errors import InputError
 from workbench.models.plugins import available
@@ -40,6 +40,11 @@ def json_schema(stimuli: bool = False) -> dict[str, Any]:
 def new(name: Path, original: str | None = None) -> list[Path]:
     """Write NAME.yaml, with copies of the files that it names in NAME_files. Nothing is overwritten."""
     path = name if name.suffix in (".yaml", ".yml") else Path(f"{name}.yaml")
+    if original in bundled(EVOLUTIONS):
+        if path.exists():
+            raise InputError(f"{path} exists; choose another name")
+        write_whole(path, bundled(EVOLUTIONS)[original].read_bytes())
+        return [path]
     source = Design.read(original or TEMPLATE).source
     if source.path is None:
         raise InputError(f"{original}: start from a YAML file or a bundled name, not from a saved run")

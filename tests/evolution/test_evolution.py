@@ -221,3 +221,10 @@ def test_a_damaged_or_newer_generator_is_refused(findings):
     for content, message in (cases | {text.replace('"x": ', '"x": 9'): r"gaussians\.0\.x"}).items():
         with pytest.raises(workbench.InputError, match=message):
             Generator.from_json(content, "g.json")
+
+
+def test_the_bundled_configuration_is_listed_and_copied(cli):
+    assert "prenatal_digits" in cli("list").stdout
+    assert "workbench evolve prenatal_digits" in cli("run", "prenatal_digits").stderr
+    assert "workbench evolve mine.yaml" in cli("new", "mine", "--from", "prenatal_digits").stdout
+    assert Plan.read(source_of("mine.yaml")).spec == Plan.read(source_of("prenatal_digits")).spec

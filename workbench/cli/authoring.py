@@ -11,7 +11,7 @@ lazy from workbench import authoring
 lazy from workbench.cli.terminal import say, show
 lazy from workbench.design import overview
 lazy from workbench.design.design import Design
-lazy from workbench.design.files import SIMULATIONS, TEMPLATES, Source, bundled
+lazy from workbench.design.files import EVOLUTIONS, SIMULATIONS, TEMPLATES, Source, bundled
 lazy from workbench.models.lineup import check as check_models
 lazy from workbench.models.lineup import lineup
 lazy from workbench.models.plugins import available
@@ -25,11 +25,12 @@ def catalogue() -> None:
     for heading, folder in (
         ("Experiments", SIMULATIONS),
         ("Templates, for `workbench new NAME --from`", TEMPLATES),
+        ("Evolutions, for `workbench evolve`", EVOLUTIONS),
     ):
         show(
             heading,
             ["name", "title"],
-            [(name, Source.of(name).document.data["title"]) for name in bundled(folder)],
+            [(name, Source.of(path).document.data["title"]) for name, path in bundled(folder).items()],
         )
     for name, model in available().items():
         fields = tailored(model, ("FEATURE",), (), ("CATEGORY",)).model_fields
@@ -54,7 +55,7 @@ def new(
     written = authoring.new(name, original)
     for path in written:
         say(f"Wrote {path}")
-    say(f"Next: workbench run {written[0]}")
+    say(f"Next: workbench {'evolve' if original in bundled(EVOLUTIONS) else 'run'} {written[0]}")
 
 
 def check(

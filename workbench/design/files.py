@@ -158,4 +158,6 @@ def _experiment_path(name: str) -> Path:
     for path in name, f"{name}.yaml", f"{name}/run.json":
         if Path(path).is_file():
             return Path(path)
+    if name in bundled(EVOLUTIONS):
+        raise InputError(f"{name} is an evolution, not an experiment; run it with: workbench evolve {name}")
     raise InputError(unknown("experiment", name, [*shipped, *map(str, Path(name).parent.glob("*.yaml"))]))

@@ -43,7 +43,7 @@ def page() -> None:
             return workbench.evolve(name, progress=progress)
         return workbench.evolve(name, learners=learner, seed=seed, replications=1, progress=progress)
 
-    findings = jobs.result("evolution", key, run, "generations")
+    findings = jobs.result("evolution", key, run, "Evolved {:,} of {:,} generations")
     lifetimes = jobs.result(
         "lifetimes", (findings, learner, seed), lambda _: Lifetimes(findings, learner, seed)
     )
