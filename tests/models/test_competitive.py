@@ -12,7 +12,7 @@ from workbench.chance import streams, uniform
 from workbench.cobweb.statistics import MISSING, Instances
 from workbench.competitive.generator import Generator, Prenatal
 from workbench.design.design import Design
-from workbench.design.files import Source
+from workbench.design.files import TEMPLATES, Source, bundled
 from workbench.models.competitive import CompetitiveModel
 from workbench.models.lineup import lineup
 from workbench.models.protocol import Task, Trials
@@ -91,3 +91,15 @@ def test_a_pasted_experiment_reads_no_generator_from_elsewhere():
     text = yaml.dump(DIGITS | {"models": {"competitive": {"generator": "../g.json"}}})
     with pytest.raises(workbench.InputError, match="outside the working directory"):
         lineup(Design.read(Source.pasted(text, Path(), {})))
+
+
+@pytest.mark.parametrize("model", ["competitive", "good_tests"])
+@pytest.mark.parametrize("name", bundled(TEMPLATES))
+def test_both_learners_take_every_template_or_say_why_not(name, model):
+    if (model, name) in {("good_tests", "dot_distortions"), ("good_tests", "rule_or_integration")}:
+        with pytest.raises(workbench.InputError, match="nominal features only"):
+            workbench.run(name, participants=2, models=[model])
+    else:
+        means = workbench.run(name, participants=2, models=[model]).means
+        assert len(means)
+        assert means["mean"].notna().any() or means.note.notna().all()

@@ -105,7 +105,7 @@ def fitness(table: pd.DataFrame) -> Chart:
     long = table.melt(["condition", "generation"], ["best", "mean"], "of the population", "fitness")
     return (
         alt.Chart(long, height=280)
-        .mark_line(point=table.generation.max() == 1)
+        .mark_line(point=table.generation.nunique() == 1)
         .encode(
             x=alt.X(
                 "generation:Q", title="Generation", axis=alt.Axis(tickMinStep=1), scale=alt.Scale(zero=False)
