@@ -120,6 +120,7 @@ class State(NamedTuple):
         firing.extents(self.table, tests, extents)
         values, classes, names = list(self.names.values), list(self.names.classes), list(rows.values())
         ranks = {place: rank for rank, place in enumerate(rows)}
+        firsts = [min(map(ranks.__getitem__, listed(own)), default=0) for own in self.table.members]
         budget, ordered = Budget(self.limits, "irredundant tests"), []
         for test, label, extent in zip(tests.values, tests.labels.tolist(), extents, strict=True):
             numbers = sorted(listed(test), key=lambda value: self.names.attributes[values[value][0]])
@@ -127,7 +128,7 @@ class State(NamedTuple):
             members = sorted(ranks[place] for place in listed(extent))
             girts = partial(self._girts, label, gmrt, budget)
             rule = Rule(classes[label], gmrt, [names[rank] for rank in members], girts)
-            ordered.append(((label, -len(members), members), rule))
+            ordered.append(((firsts[label], -len(members), members), rule))
         return [rule for _, rule in sorted(ordered, key=lambda pair: pair[0])]
 
     def _girts(self, label: int, gmrt: Values, budget: Budget) -> list[Values]:
