@@ -10,6 +10,7 @@ lazy from workbench.fitting.api import compare, fit, recover
 lazy from workbench.goodtests.estimator import GoodTests
 lazy from workbench.models.plugins import register
 lazy from workbench.models.trial_by_trial import TrialModel
+lazy from workbench.report import write_report
 lazy from workbench.results.findings import Findings
 lazy from workbench.results.results import Results, load
 
@@ -32,4 +33,5 @@ __all__ = [
     "replay",
     "run",
     "sweep",
+    "write_report",
 ]

@@ -71,11 +71,16 @@ def rank(labels: pd.Series) -> Any:
     return pd.factorize(labels)[0]
 
 
-def render(chart: Chart, format: str) -> bytes:
-    """A figure as `svg` or `pdf`."""
+def specified(chart: Chart) -> Any:
+    """A figure as Vega-Lite, for use outside the app."""
     sized = chart.configure(background="white").configure_view(continuousWidth=560, stroke=None)
     with alt.data_transformers.disable_max_rows():
-        spec = json.loads(sized.to_json())
+        return json.loads(sized.to_json())
+
+
+def render(chart: Chart, format: str) -> bytes:
+    """A figure as `svg` or `pdf`."""
+    spec = specified(chart)
     if format == "pdf":
         return vl_convert.vegalite_to_pdf(spec, allowed_base_urls=[])
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]).encode()

@@ -7,7 +7,18 @@ import sys
 
 import typer
 
-from workbench.cli import authoring, evolving, fitting, launch, learning, plugins, rules, simulating, trees
+from workbench.cli import (
+    authoring,
+    evolving,
+    fitting,
+    launch,
+    learning,
+    plugins,
+    report,
+    rules,
+    simulating,
+    trees,
+)
 from workbench.errors import InputError
 
 app = typer.Typer(
@@ -26,6 +37,7 @@ for command in (
     fitting.fit,
     fitting.compare,
     fitting.recover,
+    report.report,
     trees.tree,
     trees.explain,
     launch.app,

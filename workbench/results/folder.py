@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,6 +15,7 @@ lazy import pyarrow.parquet as pq
 from workbench.errors import InputError, unknown
 from workbench.results.responses import as_frame
 from workbench.results.spreadsheet import write_csv
+from workbench.storage import whole_folder
 
 FORMATS = ("parquet", "csv")
 TABLES = ("means", "fits", "effects")
@@ -74,19 +74,12 @@ def drafting(out: Path, format: str, force: bool) -> Iterator[Draft]:
     """Write beside `out` under a hidden name, and move the folder into place when it is complete."""
     if format not in FORMATS:
         raise InputError(unknown("format", format, FORMATS))
-    target = out.resolve()
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}") if target.name else target
     try:
         check_free(out, force)
-        draft.mkdir(parents=True)
-        try:
+        with whole_folder(out, _own_files(out)) as draft:
             with ExitStack() as files:
                 yield Draft(draft, format, files)
             check_free(out, force)
-        except BaseException:
-            shutil.rmtree(draft)
-            raise
-        _replace(target, draft)
     except OSError as error:
         raise InputError(f"{out}: the results can't be written: {error.strerror or error}") from None
 
@@ -105,24 +98,11 @@ def check_free(out: Path, force: bool) -> None:
         raise InputError(f"{out} exists and is not a results folder; choose another")
 
 
-def _replace(target: Path, draft: Path) -> None:
-    if not target.exists():
-        draft.rename(target)
-        return
-    old = target.rename(f"{draft}.old")
-    try:
-        draft.rename(target)
-    except BaseException:
-        old.rename(target)
-        raise
-    own = OWN_FILES | {path.name for path in target.iterdir()}
+def _own_files(out: Path) -> set[str]:
     with suppress(OSError, ValueError, KeyError, TypeError):
-        record = json.loads((old / FINDINGS).read_text())
-        own |= {f"{name}.csv" for name in record["tables"]} | {*record.get("files", ())}
-    for path in old.iterdir():
-        if path.name not in own:  # the user's notes and figures stay
-            path.rename(target / path.name)
-    shutil.rmtree(old)
+        record = json.loads((out / FINDINGS).read_text())
+        return OWN_FILES | {f"{name}.csv" for name in record["tables"]} | {*record.get("files", ())}
+    return OWN_FILES
 
 
 @contextmanager

@@ -1,0 +1,246 @@
+"""The methods, in words, from a run's record alone. A key that has no phrase is given as the file has it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from workbench.errors import counted
+from workbench.fitting.notes import OBJECTIVES
+from workbench.models.lineup import UNREMARKABLE
+from workbench.report.paper import Figure, Paper, Table
+from workbench.report.references import KNOWN, of_sources
+
+type Keys = Mapping[str, Any]
+
+MODELS = {  # each one's name in a paper, and the works to cite
+    "cobweb": ("Cobweb", "fisher1987", "maclellan2026"),
+    "context": ("the context model", "medin1978", "nosofsky1986"),
+    "prototype": ("a multiplicative prototype model",),
+    "rational": ("the rational model", "anderson1991"),
+    "alcove": ("ALCOVE", "kruschke1992"),
+    "sustain": ("SUSTAIN", "love2004"),
+    "cobweb3": ("Cobweb/3", "mckusick1990"),
+    "cobweb4v": ("Cobweb/4V", "barari2024"),
+    "convolutional": ("Convolutional Cobweb", "maclellan2021"),
+    "pooled_convolutional": ("the workbench's pooled variant of Convolutional Cobweb", "maclellan2021"),
+    "nearest": ("a nearest-neighbour classifier",),
+}
+KINDS = {
+    "train": "training with feedback",
+    "observe": "study without responses",
+    "test": "a test without learning",
+}
+PHRASES = {
+    "items": "on the items {}",
+    "repeats": "with {} copies of each item in a block",
+    "sample": "with {} items drawn for each participant",
+    "per_category": "with {} items drawn from each category",
+    "exclude": "without the items of {}",
+    "hide": "with {} hidden",
+    "choices": "with the choices {}",
+    "ask": "asking for {}",
+    "feedback": "with a chance of {} that the answer was shown",
+    "segment": "in segments of {} blocks",
+}
+ORDERS = {"random": "in random order", "listed": "in a fixed order", "blocked": "blocked by category"}
+# The keys of an experiment that have sentences of their own, or no bearing on the methods.
+DESCRIBED = {
+    "format",
+    "title",
+    "source",
+    "stimuli",
+    "participants",
+    "seed",
+    "models",
+    "published",
+    "schedule",
+}
+DESCRIBED |= {"conditions", "counterbalance", "response", "comparisons", "effects"}
+
+
+def paper(record: Keys, parts: list[Figure | Table]) -> Paper:
+    """`record` is a run.json or a findings.json."""
+    if command := record.get("command"):
+        experiments = record["experiments"]
+        title = f"{command.capitalize()}: {', '.join(experiments)}"
+        paragraphs = [
+            _procedure(record),
+            *(_experiment(name, own, False) for name, own in experiments.items()),
+        ]
+    else:
+        own = record["experiment"] | {
+            "models": {label: record["experiment"]["models"][label] for label in record["models"]}
+        }
+        experiments, title = {record["name"]: own}, own.get("title", record["name"])
+        paragraphs = [
+            f"{_experiment(record['name'], own, True)} {_models(own['models'], record['vary'])} {_analysis(own)}"
+        ]
+    names = (settings["model"] for own in experiments.values() for settings in own["models"].values())
+    cited = [KNOWN[key] for name in names for key in MODELS.get(name, ())[1:]]
+    cited += of_sources(own["source"] for own in experiments.values() if own.get("source"))
+    references = sorted({reference.key: reference for reference in cited}.values(), key=str)
+    return Paper(title, [*paragraphs, _software(record)], parts, references)
+
+
+def _experiment(name: str, spec: Keys, simulated: bool) -> str:
+    """`simulated`: it was run just as the file says."""
+    conditions = {name: own or {} for name, own in spec.get("conditions", {}).items()}
+    sentences = [
+        f"The experiment was “{spec.get('title', name)}”"
+        + (f" (source: {spec['source'].rstrip('.')})." if spec.get("source") else ".")
+    ]
+    if len(conditions) > 1:
+        sentences.append(f"It had {len(conditions)} conditions, between participants: {_and(conditions)}.")
+    if simulated:
+        each = " in each condition" * (len(conditions) > 1)
+        sentences.append(
+            f"We simulated {counted(spec['participants'], 'participant')}{each} (seed {spec['seed']})."
+        )
+    for key, describe in ("stimuli", _stimuli), ("schedule", _schedule):
+        users: dict[str, list[str]] = {}
+        for condition, own in (conditions or {"": {}}).items():
+            users.setdefault(describe(own.get(key) or spec[key]), []).append(condition)
+        for text, those in users.items():
+            sentences.append(f"The {text}." if len(users) == 1 else f"In {_and(those)}, the {text}.")
+    if spec.get("counterbalance"):
+        sentences.append("Features and their values were counterbalanced over participants.")
+    if simulated:
+        sampled = spec.get("response") == "sample"
+        sentences.append(
+            "Responses were drawn by their probabilities."
+            if sampled
+            else "The response was the likeliest answer."
+        )
+    sentences += [
+        f"Its setting {key} was {_value(value)}." for key, value in spec.items() if key not in DESCRIBED
+    ]
+    return " ".join(sentences)
+
+
+def _stimuli(stimuli: Keys) -> str:
+    if stimuli.get("images"):
+        return f"stimuli were images ({stimuli['images']})"
+    features = [
+        f"{name}, {counted(len(kind), 'value') if isinstance(kind, list) else _value(kind)}"
+        for name, kind in stimuli.get("features", {}).items()
+    ]
+    text = f"stimuli had {counted(len(features), 'feature')} ({'; '.join(features)})"
+    return f"{text} and the categories {_and(stimuli['categories'])}" if stimuli.get("categories") else text
+
+
+def _schedule(schedule: list[Keys]) -> str:
+    return f"schedule was {'; then '.join(map(_phase, schedule))}"
+
+
+def _phase(phase: Keys) -> str:
+    rest = dict(phase)
+    kind = next((kind for kind in KINDS if kind in rest), None)
+    name = f"{KINDS[kind]} (“{rest.pop(kind)}”)" if kind else "a phase"
+    until, order, probe = rest.pop("until", {}), rest.pop("order", "random"), rest.pop("probe", None)
+    blocks = "up to " * bool(until) + counted(rest.pop("blocks", 1), "block")
+    parts = [name, f"{blocks} {ORDERS.get(str(order)) or f'in the order {_value(order)}'}"]
+    parts += [PHRASES.get(key, f"with {key} {{}}").format(_value(value)) for key, value in rest.items()]
+    if run := until.get("perfect_blocks"):
+        parts.append(f"until {counted(run, 'perfect block')}{' in a row' * (run > 1)}")
+    elif until:
+        parts.append(f"until an accuracy of {until['accuracy']:g} in one block")
+    if until.get("then") == "correct":
+        parts.append("after which the remaining trials counted as correct")
+    if probe:
+        parts.append(f"each block followed by {_phase(probe)}")
+    return ", ".join(parts)
+
+
+def _models(models: Mapping[str, Keys], vary: Keys) -> str:
+    sentences = []
+    for label, settings in models.items():
+        fixed = [
+            f"{key} = {_value(value)}"
+            for key, value in settings.items()
+            if key != "model"
+            and (key, value) not in UNREMARKABLE
+            and not {key, f"{label}.{key}"} & vary.keys()
+        ]
+        sentences.append(_model(label, settings) + (f" with {_and(fixed)}" if fixed else ""))
+    text = (
+        f"The model was {sentences[0]}."
+        if len(models) == 1
+        else f"The models, which all met the same trials, were {'; '.join(sentences)}."
+    )
+    return " ".join([text, *(f"We varied {key} over {_value(values)}." for key, values in vary.items())])
+
+
+def _model(label: str, settings: Keys) -> str:
+    name, *keys = MODELS.get(settings["model"], (f"the model “{settings['model']}”",))
+    asides = [f"labelled “{label}”"] * (label != settings["model"]) + [KNOWN[key].citation for key in keys]
+    return f"{name} ({'; '.join(asides)})" if asides else name
+
+
+def _analysis(spec: Keys) -> str:
+    text = "Intervals are 95%, over simulated participants: they show simulation error, not human noise."
+    if any("human" in comparison for comparison in spec.get("comparisons", {}).values()):
+        return f"Fits are correlations between simulated means and human values, over cells. {text}"
+    return text
+
+
+def _procedure(record: Keys) -> str:
+    """Of a fit, a comparison or a recovery."""
+    experiments = record["experiments"]
+    models = dict.fromkeys(_model(*pair) for own in experiments.values() for pair in own["models"].items())
+    sentences = [f"The {'models were' if len(models) > 1 else 'model was'} {_and(models)}."]
+    if record["command"] == "recover":
+        sentences.append(
+            f"For each we simulated {record['people']:,} people, with parameters drawn between the bounds of the search, "
+            "and fitted each person's trials by maximum likelihood."
+        )
+    elif "data" in record:
+        sentences.append(
+            f"We fitted each participant's own trials ({record['data']}) by maximum likelihood, in their own order."
+        )
+    else:
+        if record.get("fit", True):
+            by = f" ({OBJECTIVES[record['objective']]})" if "objective" in record else ""
+            sentences.append(
+                f"We fitted them to the human means{by} on one fixed set of simulated participants, and report fits on a fresh set."
+            )
+        else:
+            sentences.append("No parameter was fitted.")
+        sizes = (
+            f"{own['participants']:,} for {name} (seed {own['seed']})" for name, own in experiments.items()
+        )
+        sentences.append(f"The simulated participants in each condition were {_and(sizes)}.")
+    if record.get("fit", True):
+        sentences.append("The search was a scan within bounds, followed by Nelder–Mead from its best points.")
+    if record.get("cross_validate"):
+        sentences.append(
+            f"Cross-validation left out levels of {record['cross_validate']}, in up to {record['folds']} folds."
+        )
+    if record.get("parameters"):
+        sentences.append(
+            f"We fixed {_and(f'{key} = {_value(v)}' for key, v in record['parameters'].items())}."
+        )
+    return " ".join(sentences)
+
+
+def _software(record: Keys) -> str:
+    versions = dict(record["versions"])
+    own = versions.pop("cobweb-workbench")
+    text = f"Simulations used Cobweb Workbench {own} ({', '.join(f'{name} {v}' for name, v in versions.items())})."
+    return " ".join(
+        [text, *(f"The model “{name}” came from {file}." for name, file in record.get("plugins", {}).items())]
+    )
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return f"({'; '.join(f'{key}: {_value(part)}' for key, part in value.items())})"
+    if isinstance(value, list):
+        return _and(map(_value, value))
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _and(texts: Iterable[str]) -> str:
+    *others, last = list(texts) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
