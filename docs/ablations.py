@@ -7,7 +7,7 @@ import workbench
 from workbench.design.design import Design
 from workbench.fitting.comparison import studies
 
-ALPHAS, PARTICIPANTS = [0.01, 0.1, 0.5, 1, 2], 200
+ALPHAS, PARTICIPANTS = [0.01, 0.1, 0.5, 1, 2], 100
 THEORY = "the theory"
 VARIANTS = {
     THEORY: {},
