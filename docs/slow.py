@@ -3,7 +3,8 @@
 import re
 import sys
 
-from update import ROOT, generated, number, table
+import ablations
+from update import ROOT, number, table
 
 import workbench
 from workbench.cli.terminal import working
@@ -93,11 +94,14 @@ def _recovered(parameters, key):
 
 
 def main(page):
-    if page == "grid":  # the ablations are among the quick tables
-        for path, text in generated():
-            path.write_text(text)
     with working("pieces") as progress:
         tables = {"grid": grid, "recovery": recovery}[page](cluster="local", progress=progress)
+    write(page, tables)
+    if page == "grid":
+        write("ablations", ablations.tables())
+
+
+def write(page, tables):
     path = ROOT / "docs" / f"{page}.md"
     before, opening, rest = path.read_text().partition(f"<!-- slow: {page} -->\n")
     path.write_text(before + opening + tables + rest[rest.index("<!-- slow: end -->") :])

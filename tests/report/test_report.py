@@ -90,8 +90,10 @@ def test_names_stay_text_in_latex_and_markdown():
 
 
 def test_the_latex_compiles_and_shows_the_names(hostile):
-    if not all(map(shutil.which, ["pdflatex", "bibtex", "pdftotext"])):
-        pytest.skip("needs pdflatex, bibtex and pdftotext")
+    if not all(map(shutil.which, ["pdflatex", "bibtex", "pdftotext"])) or subprocess.call(
+        ["kpsewhich", "lmodern.sty", "booktabs.sty"]
+    ):
+        pytest.skip("needs LaTeX with lmodern and booktabs, and pdftotext")
     shutil.copytree(hostile, "tex")
     compile_ = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "-no-shell-escape", "report"]
     for command in compile_, ["bibtex", "report"], compile_:
@@ -176,3 +178,16 @@ def test_a_fit_is_reported():
     assert "s_color" in texts
     assert "Nelder–Mead" in texts
     assert list(Path("paper").glob("figure-*.pdf"))
+
+
+def test_a_comparison_and_a_recovery_are_reported():
+    grid = workbench.compare(
+        ["medin_schaffer_1", "hayes_roth"], models=["context", "alcove"], fit=False, participants=2
+    )
+    assert "untestable" in Page(workbench.write_report(grid, "grid")).texts
+    assert Path("grid/figure-grid-hayes-roth.pdf").exists()
+    found = workbench.recover("medin_schaffer_2", models=["context", "prototype"], people=5, evaluations=10)
+    workbench.write_report(found, "recovery")
+    assert {"figure-confusion", "figure-recovery-context"} <= {
+        file.stem for file in Path("recovery").iterdir()
+    }

@@ -142,6 +142,8 @@ def curves(means: pd.DataFrame, spec: Comparison, panels: pd.Series | None = Non
     ]
     if table.human.notna().any() and spec.scale == "same" and not spec.reverse:
         dots = base.mark_point(size=36 if panels is None else 14, strokeWidth=1.2, filled=False, opacity=1)
+        if series == "model" and table.model.nunique() > 1:  # people are none of the models
+            dots = dots.encode(color=alt.value(INK))
         layers.append(dots.encode(y=alt.Y("human:Q", title=y["title"]), tooltip=_tips()))
     if panels is None:
         return alt.layer(*layers, data=table, height=320)

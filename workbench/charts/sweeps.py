@@ -98,9 +98,12 @@ def heat_map(fits: pd.DataFrame, parameters: Sequence[str], statistic: str, best
     """One comparison and model, over two parameters. A better fit is brighter."""
     across, up = parameters
     table = pd.DataFrame({"x": fits[across], "y": fits[up], "fit": fits[statistic], "row": fits.index})
-    axis: dict[str, Any] = {"format": ".3~r", "formatType": "number"}
-    x = alt.X("x:O", title=across, axis=alt.Axis(labelAngle=0, labelOverlap=True, **axis))
-    y = alt.Y("y:O", title=up, sort="descending", axis=alt.Axis(**axis))
+
+    def axis(values: pd.Series) -> dict[str, Any]:
+        return {"format": ".3~r", "formatType": "number"} if values.dtype.kind in "if" else {}
+
+    x = alt.X("x:O", title=across, axis=alt.Axis(labelAngle=0, labelOverlap=True, **axis(table.x)))
+    y = alt.Y("y:O", title=up, sort="descending", axis=alt.Axis(**axis(table.y)))
     shade = alt.Color(
         "fit:Q", title=STATISTICS[statistic], scale=alt.Scale(scheme="viridis", reverse=statistic == "rmse")
     )

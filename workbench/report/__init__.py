@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError
-from workbench.report import files, findings, methods, runs
+from workbench.report import evolutions, files, findings, methods, runs
 from workbench.report.figures import Widths
 from workbench.report.paper import Figure, Table
 from workbench.results.findings import Findings
@@ -18,10 +18,13 @@ from workbench.results.folder import FINDINGS, RECORD
 from workbench.results.results import Results, load
 from workbench.validation import validated
 
-# For each kind of result, in the order of the page.
-SECTIONS: dict[type, list[Callable[[Any], Iterable[Figure | Table]]]] = {
-    Results: [runs.fits, runs.sweeps, runs.comparisons, runs.effects, runs.means],
-    Findings: [findings.figures, findings.tables],
+# By the command that made the results, in the order of the page. A sweep is a run.
+SECTIONS: dict[str, list[Callable[[Any], Iterable[Figure | Table]]]] = {
+    "run": [runs.fits, runs.sweeps, runs.comparisons, runs.effects, runs.means],
+    "fit": [findings.tables, findings.fitted, findings.people],
+    "compare": [findings.grid, findings.tables],
+    "recover": [findings.recovery, findings.tables],
+    "evolve": [evolutions.summary, evolutions.figures],
 }
 
 
@@ -40,7 +43,9 @@ def write_report(
     widths = validated(Widths, {"column": column, "page": page})
     if not isinstance(results, Results | Findings):
         results = _read(Path(results))
-    parts = [*section(results) for section in SECTIONS[type(results)]]
+    if (command := results.record.get("command", "run")) not in SECTIONS:
+        raise InputError(f"there is no report for the results of '{command}'")
+    parts = [*section(results) for section in SECTIONS[command]]
     return files.write(methods.paper(results.record, parts), Path(out), widths, force)
 
 

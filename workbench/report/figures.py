@@ -25,11 +25,11 @@ def render(chart: Chart, millimetres: float) -> dict[str, bytes]:
     spec, wanted = specified(chart), millimetres * PIXELS
     text = {"labelFontSize": TYPE, "titleFontSize": TYPE, "titleFontWeight": "normal"}
     spec["config"] |= {
-        "axis": text | {"gridColor": "#EBEBEB"},
+        "axis": text | {"gridColor": "#EBEBEB", "labelSeparation": 4},
         "legend": text,
         "font": "Helvetica, Arial, sans-serif",
     }
-    spec["padding"] = 2
+    spec["padding"], spec["config"]["view"]["discreteWidth"] = 2, PLOT
     heights = min(1.0, 0.7 * (wanted / (PLOT * 0.6)) ** 0.3)
 
     def drawn(widths: float) -> tuple[str, float, float]:

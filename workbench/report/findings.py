@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from workbench.charts import findings as charts
+from workbench.charts.fits import confusions
 from workbench.design.schema import Comparison
 from workbench.fitting import notes
 from workbench.report import runs
@@ -27,8 +29,39 @@ CAPTIONS = {
 }
 
 
-def figures(findings: Findings) -> Iterator[Figure]:
-    if findings.record["command"] != "fit" or "means" not in findings.tables:
+def grid(findings: Findings) -> Iterator[Figure]:
+    if len(findings.record["experiments"]) > 1:
+        yield Figure("overview", CAPTIONS["overview"], charts.overview(findings.overview), wide=True)
+    for name, own in findings.grid.groupby("experiment", sort=False):
+        yield Figure(
+            f"grid {name}",
+            f"{name}: each model's fits and effects. {notes.grid(findings)}",
+            charts.grid(own),
+            wide=True,
+        )
+    for name, own in findings.items.groupby("experiment", sort=False) if "items" in findings.tables else ():
+        yield Figure(
+            f"items {name}", f"{name}: the items on which the models disagree most.", charts.disagreement(own)
+        )
+
+
+def recovery(findings: Findings) -> Iterator[Figure]:
+    for label, own in findings.estimates.groupby("model", sort=False):
+        caption = f"The fitted parameters of {label} against the true ones, for each simulated person."
+        yield Figure(f"recovery {label}", caption, charts.recovery(own), wide=own.parameter.nunique() > 1)
+    if "confusion" in findings.tables:
+        shares = findings.confusion.rename(columns={"true_model": "category", "chosen": "response"})
+        yield Figure("confusion", notes.CONFUSION, confusions(shares, "True model", "Best-fitting model"))
+
+
+def people(findings: Findings) -> Iterator[Figure]:
+    if "people" in findings.tables and len(findings.models) > 1:
+        caption = f"Each model's BIC weight, for up to {charts.MOST_PEOPLE} participants."
+        yield Figure("people", caption, charts.weights(findings.people), wide=True)
+
+
+def fitted(findings: Findings) -> Iterator[Figure]:
+    if "means" not in findings.tables:
         return
     means = findings.means
     for (scope, experiment, name), own in means.groupby(

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from workbench.report.paper import Figure, Paper, Table, numeric
 from workbench.report.references import Reference
 
-LINE = 112  # characters of a table that fit across the page
+LINE = 108  # characters of a table that fit across the page
 LONGEST_FLOAT = 30  # rows
 SPECIAL = {character: f"\\{character}" for character in "_%&#$"} | {
     "\\": r"\textbackslash{}",
@@ -29,7 +29,7 @@ SPECIAL = {character: f"\\{character}" for character in "_%&#$"} | {
 GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
-\usepackage{array,booktabs,graphicx,longtable,mathptmx}
+\usepackage{array,booktabs,graphicx,longtable,lmodern}
 \usepackage[a4paper,textwidth=174mm,vmargin=22mm]{geometry}
 """
 

@@ -23,6 +23,8 @@ MODELS = {  # each one's name in a paper, and the works to cite
     "cobweb4v": ("Cobweb/4V", "barari2024"),
     "convolutional": ("Convolutional Cobweb", "maclellan2021"),
     "pooled_convolutional": ("the workbench's pooled variant of Convolutional Cobweb", "maclellan2021"),
+    "good_tests": ("a learner of good classification tests",),
+    "competitive": ("a competitive-learning network",),
     "nearest": ("a nearest-neighbour classifier",),
 }
 KINDS = {
@@ -60,6 +62,13 @@ DESCRIBED |= {"conditions", "counterbalance", "response", "comparisons", "effect
 
 def paper(record: Keys, parts: list[Figure | Table]) -> Paper:
     """`record` is a run.json or a findings.json."""
+    if record.get("command") == "evolve":
+        return Paper(
+            record["configuration"].get("title", record["name"]),
+            [_evolution(record), _software(record)],
+            parts,
+            [KNOWN["valsalam2005"]],
+        )
     if command := record.get("command"):
         experiments = record["experiments"]
         title = f"{command.capitalize()}: {', '.join(experiments)}"
@@ -120,12 +129,15 @@ def _experiment(name: str, spec: Keys, simulated: bool) -> str:
 def _stimuli(stimuli: Keys) -> str:
     if stimuli.get("images"):
         return f"stimuli were images ({stimuli['images']})"
-    features = [
-        f"{name}, {counted(len(kind), 'value') if isinstance(kind, list) else _value(kind)}"
-        for name, kind in stimuli.get("features", {}).items()
-    ]
+    features = [f"{name}, {_feature(kind)}" for name, kind in stimuli.get("features", {}).items()]
     text = f"stimuli had {counted(len(features), 'feature')} ({'; '.join(features)})"
     return f"{text} and the categories {_and(stimuli['categories'])}" if stimuli.get("categories") else text
+
+
+def _feature(kind: Any) -> str:
+    if isinstance(kind, Mapping) and "random" in kind:
+        return f"drawn from {counted(kind['random'], 'value')} on each trial"
+    return counted(len(kind), "value") if isinstance(kind, list) else _value(kind)
 
 
 def _schedule(schedule: list[Keys]) -> str:
@@ -220,6 +232,18 @@ def _procedure(record: Keys) -> str:
             f"We fixed {_and(f'{key} = {_value(v)}' for key, v in record['parameters'].items())}."
         )
     return " ".join(sentences)
+
+
+def _evolution(record: Keys) -> str:
+    settings = (
+        f"{key} {_value(value)}"
+        for key, value in record["configuration"].items()
+        if key not in ("format", "title", "source")
+    )
+    return (
+        "We evolved generators of the patterns that a competitive network learns before it sees images, after the idea "
+        f"of Valsalam et al. (2005). The settings were {_and(settings)}. Intervals are {record['intervals']}."
+    )
 
 
 def _software(record: Keys) -> str:
