@@ -36,7 +36,7 @@ MEASURES = {
     "accuracy": "Proportion correct",
     "error_rate": "Error rate",
     "errors": "Errors",
-    "familiarity": "Familiarity (log likelihood)",
+    "familiarity": "Familiarity",
     "blocks": "Blocks to criterion",
 }
 

@@ -211,7 +211,7 @@ def _procedure(record: Keys) -> str:
         )
     else:
         if record.get("fit", True):
-            by = f" ({OBJECTIVES[record['objective']]})" if "objective" in record else ""
+            by = f" (objective: {OBJECTIVES[record['objective']]})" if "objective" in record else ""
             sentences.append(
                 f"We fitted them to the human means{by} on one fixed set of simulated participants, and report fits on a fresh set."
             )

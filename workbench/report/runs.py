@@ -49,6 +49,10 @@ def comparison(name: str, spec: Comparison, means: pd.DataFrame) -> Iterator[Fig
     means, measure = means.dropna(subset="mean"), measure_title(spec.measure)
     if means.empty:
         return
+    if spec.measure == "familiarity" and means.model.nunique() > 1:  # each model has a scale of its own
+        for label, own in means.groupby("model", sort=False):
+            yield from comparison(f"{name}, {label}", spec, own)
+        return
     people, same = means.human.notna().any(), spec.scale == "same" and not spec.reverse
     if people:
         caption = f"“{name}”: each cell's simulated mean against the human value. {INTERVALS}"
