@@ -104,7 +104,7 @@ def fitness(table: pd.DataFrame) -> Chart:
     """One learner's and seed's rows of the table `fitness`."""
     long = table.melt(["condition", "generation"], ["best", "mean"], "of the population", "fitness")
     return (
-        alt.Chart(long, height=280)
+        alt.Chart(long, height=360)
         .mark_line(point=table.generation.nunique() == 1)
         .encode(
             x=alt.X(
@@ -123,7 +123,11 @@ def fitness(table: pd.DataFrame) -> Chart:
 
 
 def confusions(table: pd.DataFrame, condition: str) -> Chart:
-    return confusion_matrix(table[table.condition == condition])
+    """A row falls short of 100% by the images that went to a unit with no label."""
+    own = table[table.condition == condition].set_index(["category", "response"]).share
+    categories = table.category.unique()
+    cells = pd.MultiIndex.from_product([categories, categories], names=own.index.names)
+    return confusion_matrix(own.reindex(cells, fill_value=0).reset_index())
 
 
 def wins(units: pd.DataFrame, categories: Sequence[str]) -> Chart:
@@ -169,7 +173,7 @@ def separation(course: pd.DataFrame, life: int, moment: int | None = None) -> Ch
         strokeDash=alt.StrokeDash("shown:N", legend=alt.Legend(title=None, orient="top")),
     )
     marked = alt.Chart(pd.DataFrame({"moment": [moment or 0]})).mark_rule(color=INK).encode(x=x)
-    return alt.layer(curves, marked, height=280)
+    return alt.layer(curves, marked, height=320)
 
 
 def _span(course: pd.DataFrame) -> tuple[int, int]:
