@@ -9,6 +9,7 @@ from update import ROOT, number, table
 import workbench
 from workbench.cli.terminal import working
 from workbench.fitting import notes
+from workbench.simulate.pieces import LOCAL, connected
 
 PEOPLE, CONFUSED = 40, 15
 LINEUP = ["cobweb", "context", "prototype", "rational", "alcove", "sustain"]
@@ -94,8 +95,8 @@ def _recovered(parameters, key):
 
 
 def main(page):
-    with working("pieces") as progress:
-        tables = {"grid": grid, "recovery": recovery}[page](cluster="local", progress=progress)
+    with working("pieces") as progress, connected(LOCAL, None) as client:
+        tables = {"grid": grid, "recovery": recovery}[page](cluster=client, progress=progress)
     write(page, tables)
     if page == "grid":
         write("ablations", ablations.tables())

@@ -82,7 +82,7 @@ def weights(people: pd.DataFrame) -> Chart:
         )
     )
     return (
-        alt.Chart(table[rank(table.person) < MOST_PEOPLE], height=240)
+        alt.Chart(table[rank(table.person) < MOST_PEOPLE], height=300)
         .mark_bar()
         .encode(
             x=alt.X("person:N", title="Participant", sort=None),

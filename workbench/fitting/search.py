@@ -75,9 +75,7 @@ def search(
     if free and inside and start_loss <= walk.least + SAME:
         warnings.append("no point tried fits better than the starting values, so those are reported")
     if not settled:
-        warnings.append(
-            f"the search had not settled after {len(walk.losses)} evaluations; allow more with --evaluations"
-        )
+        warnings.append(f"the search had not settled; allow more than {budget} with --evaluations")
     return Found(
         values=walk.best,
         loss=walk.least,

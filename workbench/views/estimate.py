@@ -119,7 +119,8 @@ def _at_the_values(findings: Findings, call: Call) -> None:
             "Comparison", "comparison", list(specs), findings.record["comparisons"][name][0], width=240
         )
     means = means[means.comparison == chosen]
-    figures.show("scatter", fit_charts.scatter(means, specs[chosen]), means, call.command)
+    with st.columns([3, 2])[0]:
+        figures.show("scatter", fit_charts.scatter(means, specs[chosen]), means, call.command)
     if len(findings.effects):
         hidden = ["n", "weakest", *["fitted_to", "experiment"] * (len(designs) == 1)]
         searching.table("effects", findings.effects, call.command, hidden)
