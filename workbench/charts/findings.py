@@ -17,7 +17,7 @@ def _tiles(table: pd.DataFrame, fill: alt.Color, dark: alt.Expression) -> Chart:
             "model:N",
             title=None,
             sort=None,
-            axis=alt.Axis(orient="top", labelAngle=0, ticks=False, domain=False),
+            axis=alt.Axis(orient="top", labelAngle=0, labelFlush=False, ticks=False, domain=False),
         ),
         y=alt.Y("row:N", title=None, sort=None, axis=alt.Axis(labelLimit=380, ticks=False, domain=False)),
     )

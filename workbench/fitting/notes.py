@@ -46,7 +46,8 @@ def needed(pairs: pd.DataFrame) -> pd.DataFrame:
 def participants(findings: Findings) -> str:
     return (
         f"With so many, the likelihood ratio favours the true one of the two with probability {findings.record['power']:g}. "
-        "That takes their parameters as known, so it is a lower limit: check it with a recovery."
+        "That takes their parameters as known, so it is a lower limit: check it with a recovery. "
+        "Too alike: the difference is within simulation error; more simulated participants may show one."
     )
 
 
