@@ -41,7 +41,7 @@ def tables():
             alpha, spearmans[variant, study], effects = outcome(design, parameters)
             cells[variant, study] = f"{number(spearmans[variant, study]) or 'none'} ({alpha:g})"
             verdicts |= {(variant, study, e.effect): e.verdict for e in effects.itertuples()}
-    spearmans, holds = pd.Series(spearmans), pd.Series(verdicts) == "holds"
+    spearmans, holds = pd.Series(spearmans).fillna(0), pd.Series(verdicts) == "holds"
     totals, changes = [], []
     for variant in VARIANTS:
         own, usual = holds[variant], holds[THEORY].reindex(holds[variant].index)

@@ -1,8 +1,9 @@
+import importlib
 import math
 
 import numpy as np
 import pytest
-from examples import experiment
+from examples import ROOT, experiment
 from naive import NaiveCobweb, highest
 
 import workbench
@@ -138,3 +139,14 @@ def test_ablations_can_be_swept():
         experiment(), {"merge": "true,false", "search": "best_first,greedy"}, keep_responses=True
     )
     assert len(swept.responses.groupby(["merge", "search"]).p_A.mean()) == 4
+
+
+def test_the_manuals_table_shows_what_a_variant_loses(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "docs")
+    script = importlib.import_module("ablations")
+    monkeypatch.setattr(script, "studies", lambda: ["medin_schaffer_2"])
+    monkeypatch.setattr(script, "VARIANTS", {script.THEORY: {}, "blind": {"lapse": 1}})
+    text = script.tables()
+    assert "| the theory | .000 |" in text
+    assert "| blind | -.9" in text
+    assert "| similar exemplars beat a near prototype | holds | blind |" in text

@@ -191,3 +191,15 @@ def test_a_comparison_and_a_recovery_are_reported():
     assert {"figure-confusion", "figure-recovery-context"} <= {
         file.stem for file in Path("recovery").iterdir()
     }
+
+
+def test_an_evolution_is_reported():
+    quick = {
+        "images": "digits",
+        "replications": 2,
+        "test_lives": 2,
+        "evolution": {"generations": 2, "population": 4},
+    }
+    workbench.evolve(quick, out="evolved")
+    assert "Valsalam et al. (2005)" in " ".join(Page(workbench.write_report("evolved", "paper")).texts)
+    assert Path("paper/figure-weights.pdf").exists()
