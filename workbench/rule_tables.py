@@ -1,5 +1,6 @@
 """Good tests on a CSV file."""
 
+import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def parse(
     label: str,
     names: str | None = None,
     missing: Collection[str] = ("?",),
-    match_case: bool = False,
+    as_typed: bool = False,
 ) -> pd.DataFrame:
     """The cells as text. `names` is a column that names the rows; otherwise they are numbered from 1."""
     table = parse_table(text, name, label, [names] if names else ())
@@ -31,8 +32,8 @@ def parse(
     if names is not None:
         cells.index = pd.Index(_row_names(table, names))
         del cells[names]
-    if not match_case:
-        _check_case(table, cells.columns, {})
+    if not as_typed:
+        _check_spelling(table, cells.columns, {})
     return cells
 
 
@@ -48,17 +49,21 @@ def _row_names(table: Document, column: str) -> list[str]:
     return list(places)
 
 
-def _check_case(table: Document, columns: Iterable[str], known: dict[tuple[str, str], str]) -> None:
+def _check_spelling(table: Document, columns: Iterable[str], known: dict[tuple[str, str], str]) -> None:
     """Blue and blue may be a slip, or two values as Aa and AA are. Rules would differ, so don't guess."""
     for column in columns:
         for row, own in enumerate(table.data):
             cell = own.get(column, "")
-            if (usual := known.setdefault((column, cell.casefold()), cell)) != cell:
-                advice = "spell them alike, or keep them apart with --match-case"
+            if (usual := known.setdefault((column, _gist(cell)), cell)) != cell:
+                advice = "spell them alike, or keep them apart with --as-typed"
                 raise table.error(f"{column} is '{cell}' here and '{usual}' elsewhere; {advice}", row)
 
 
-def classified(model: GoodTests, file: Path, girts: bool = False, match_case: bool = False) -> pd.DataFrame:
+def _gist(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".") or cell
+
+
+def classified(model: GoodTests, file: Path, girts: bool = False, as_typed: bool = False) -> pd.DataFrame:
     """A table of new objects, with each one's class, or none, and the rules that fire."""
     learned = model.table.drop(columns=model.label)
     table = parse_table(read_text(file), str(file), expected=list(learned))
@@ -66,9 +71,9 @@ def classified(model: GoodTests, file: Path, girts: bool = False, match_case: bo
     shared = [column for column in cells if column in learned]
     if not shared:
         raise InputError(f"{file}: {unknown('column', table.columns[0], learned)}")
-    if not match_case:
-        known = {(column, cell.casefold()): cell for column in shared for cell in learned[column].dropna()}
-        _check_case(table, shared, known)
+    if not as_typed:
+        known = {(column, _gist(cell)): cell for column in shared for cell in learned[column].dropna()}
+        _check_spelling(table, shared, known)
     decisions = [model.classify(row, girts=girts) for _, row in cells[shared].iterrows()]
     added = {
         f"predicted_{model.label}": [decision.label for decision in decisions],

@@ -65,6 +65,7 @@ def test_classifying(cli):
         ("a,kind\n1,x\n", [], "t.csv, line 1: unknown column 'class'"),
         ("a,class\n1,x\n2,\n", [], "t.csv, line 3: the row has no class"),
         ("a,class\nBlue,x\nblue,y\n", [], "line 3: a is 'blue' here and 'Blue' elsewhere"),
+        ("a,class\nBlue,x\nBlue.,y\n", [], "a is 'Blue.' here"),
         ("a,class\n1,x\n1,y\n", ["--id", "a"], "line 3: a '1' is on line 2 too"),
         ("a,class\n1,x\n2,y\n", ["--max-rules", 1], "t.csv: there are more than 1 rules"),
         ("a,class\n1,x\n2,y\n", ["--inside", 3], "unknown row '3'"),

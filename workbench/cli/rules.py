@@ -43,7 +43,7 @@ def rules(
         list[str] | None,
         Option(metavar="TEXT", help="What marks a missing cell, in place of ?; '' makes ? a value. Repeats."),
     ] = None,
-    match_case: Annotated[bool, Option("--match-case", help="Aa and AA are two values, not a slip.")] = False,
+    as_typed: Annotated[bool, Option("--as-typed", help="Aa and AA are two values, not a slip.")] = False,
     max_rules: Annotated[int | None, Option(metavar="N", help="In place of the limit on rules.")] = None,
     max_steps: Annotated[int | None, Option(metavar="N", help="In place of the limit on a search.")] = None,
 ) -> None:
@@ -54,7 +54,7 @@ def rules(
         raise InputError("--classify prints CSV, not JSON")
     blanks = missing or ["?"]
     with working():
-        cells = rule_tables.parse(read_text(table), str(table), label, names, blanks, match_case)
+        cells = rule_tables.parse(read_text(table), str(table), label, names, blanks, as_typed)
         model = workbench.GoodTests(
             label, min_support, missing=blanks, max_rules=max_rules, max_steps=max_steps
         )
@@ -67,7 +67,7 @@ def rules(
                 return _print_rules(model, chosen, format, whole=not (inside or containing))
         except InputError as error:
             raise InputError(f"{table}: {error}") from None
-        return _write(as_csv(rule_tables.classified(model, classify, girts, match_case)))
+        return _write(as_csv(rule_tables.classified(model, classify, girts, as_typed)))
 
 
 def _chosen(model: workbench.GoodTests, inside: str | None, values: dict[str, str]) -> list[Rule]:

@@ -63,7 +63,7 @@ def page() -> None:
             st.caption(f"Left out until it has a class: {counted(waiting, 'row')}.")
         _changes(sheet)
     options = ["--min-support", str(support)] * (support > 1) + ["--missing", ""] * (not missing)
-    command = shlex.join(["workbench", "rules", FILE, "--label", label, *options, "--match-case"])
+    command = shlex.join(["workbench", "rules", FILE, "--label", label, *options, "--as-typed"])
     _rules(model, sheet.rules, complete, command)
     _classify(model, complete.drop(columns=label), missing)
     _dependencies(model)
