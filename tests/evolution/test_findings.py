@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
+from examples import ROOT
 
 from workbench.evolution.api import Plan
 from workbench.evolution.conditions import lives_for_test, newborn_controls
@@ -33,6 +34,8 @@ def outcomes(learner):
 @pytest.mark.parametrize("learner", ["plain", "annealed", "centred"])
 def test_the_gain_depends_on_the_learner(learner):
     points = outcomes(learner)
+    manual = (ROOT / "docs/prenatal.md").read_text()
+    assert all(f"| {value:.1f} ±" in manual for value in points.drop("rise"))
     gain = points.evolved - points.unbiased
     assert points["sample images"] >= 65
     if learner == "plain":
