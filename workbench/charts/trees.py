@@ -22,6 +22,8 @@ MOST_ATTRIBUTES = 12  # in a label or a chart of one concept
 
 def pattern(taxonomy: Taxonomy, concept: int) -> str:
     """The value that most of a concept's instances have on each attribute, or a dot where there is none."""
+    if taxonomy.caption:
+        return taxonomy.caption(concept)
     parts = []
     for table in list(taxonomy.value_counts.values())[:MOST_ATTRIBUTES]:
         if table.size:

@@ -17,6 +17,7 @@ from workbench.cli import (
     report,
     rules,
     simulating,
+    text,
     trees,
 )
 from workbench.errors import InputError
@@ -48,6 +49,7 @@ for command in (
     authoring.schema,
 ):
     app.command()(plugins.taken_by(command))
+app.add_typer(text.app, name="text")
 
 FAILED, INTERRUPTED = 1, 130
 

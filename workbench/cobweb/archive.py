@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -37,6 +38,14 @@ def is_archive(file: File) -> bool:
         if stream.read(4) == b"PK\3\4":
             return True
     return Path(file).suffix == ".npz"
+
+
+def kind_of(file: File) -> str | None:
+    """What a file holds, from the start of its header alone; None if it is no archive."""
+    with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+        start = archive.open("header.npy").read(256)
+        return found[1].decode() if (found := re.search(rb'"kind": "([\w ]+)"', start)) else None
+    return None
 
 
 def plain(values: Iterable[Any]) -> list[Any]:
@@ -79,19 +88,28 @@ def opened(file: File, kind: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
         raise InputError(f"{file}: cut short, damaged, or not a saved tree ({error})") from None
 
 
-def packed(tree: Tree[Any], name: str) -> Arrays:
+def packed_shape(tree: Tree[Any], name: str) -> Arrays:
     concepts, state = tree.hierarchy
-    rows = int(state["rows"][0])
-    arrays = {"concepts": concepts[:rows], "state": state, **tree.stats.stored(tree.stats, rows)}
-    return {f"{name}.{key}": array for key, array in arrays.items()}
+    return {f"{name}.concepts": concepts[: state["rows"][0]], f"{name}.state": state}
+
+
+def packed(tree: Tree[Any], name: str) -> Arrays:
+    stats = tree.stats.stored(tree.stats, int(tree.hierarchy.state["rows"][0]))
+    return {**packed_shape(tree, name), **{f"{name}.{key}": array for key, array in stats.items()}}
+
+
+def unpack_shape(tree: Tree[Any], name: str, arrays: Arrays) -> None:
+    """Give a new tree its concepts, but not yet their statistics."""
+    state = checked(arrays, f"{name}.state", tree.hierarchy.state)
+    concepts = checked(arrays, f"{name}.concepts", tree.hierarchy.concepts, state["rows"][0])
+    tree.hierarchy = Hierarchy(concepts, state)
+    _check_links(tree.hierarchy)
 
 
 def unpack(tree: Tree[Any], name: str, arrays: Arrays) -> None:
     """Fill a new tree, whose empty statistics have the attributes of the packed one's."""
+    unpack_shape(tree, name, arrays)
     own = {key.removeprefix(f"{name}."): arrays[key] for key in arrays if key.startswith(f"{name}.")}
-    state = checked(own, "state", tree.hierarchy.state)
-    tree.hierarchy = Hierarchy(checked(own, "concepts", tree.hierarchy.concepts, state["rows"][0]), state)
-    _check_links(tree.hierarchy)
     tree.replace_statistics(tree.stats.restored(tree.stats, own, tree.hierarchy.concepts["count"]))
 
 

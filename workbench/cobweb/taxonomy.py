@@ -3,7 +3,7 @@
 import heapq
 import json
 import math
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -38,6 +38,7 @@ class Taxonomy:
     deviations: pd.DataFrame
     rows: NDArray[np.intp]  # of the tree that it was taken from
     pictures: NDArray[np.float32] | None = None  # (concepts, rows, columns, channels): mean images
+    caption: Callable[[int], str] | None = None  # what to write beside a concept, in place of its values
 
     @classmethod
     def of(
@@ -54,11 +55,10 @@ class Taxonomy:
         nominal = tree.stats.nominal if isinstance(tree.stats, Mixed) else tree.stats
         position = np.full(len(concepts), -1)
         position[rows] = np.arange(len(rows))
+        starts = nominal.attributes["start"].tolist() if values else []
         value_counts = {
             name: pd.DataFrame(nominal.counts[rows, start : start + len(options)], columns=list(options))
-            for (name, options), start in zip(
-                values.items(), nominal.attributes["start"].tolist(), strict=False
-            )
+            for (name, options), start in zip(values.items(), starts, strict=False)
         }
         ids, counts = (concepts[field][rows].astype(np.int64) for field in ("id", "count"))
         parents = position[concepts["parent"][rows]]
@@ -139,16 +139,17 @@ class Taxonomy:
         held = {leaf: members[name] for leaf, members in self.members.items() if name in members}
         return sorted(held, key=lambda leaf: -held[leaf])
 
-    def instances(self, concept: int) -> pd.DataFrame:
-        """The names of a concept's instances, and how often each occurs."""
+    def under(self, concept: int) -> NDArray[np.intp]:
+        """The numbers of a concept's instances, in the order learned."""
         last = concept
         while self.children[last]:
             last = self.children[last][-1]
-        under = np.flatnonzero((self.leaves >= concept) & (self.leaves <= last))
-        names = pd.Series(
-            [str(self.names[instance]) for instance in under.tolist()], name="item", dtype="str"
-        )
-        return names.value_counts().reset_index()
+        return np.flatnonzero((self.leaves >= concept) & (self.leaves <= last))
+
+    def instances(self, concept: int) -> pd.DataFrame:
+        """The names of a concept's instances, and how often each occurs."""
+        names = [str(self.names[instance]) for instance in self.under(concept).tolist()]
+        return pd.Series(names, name="item", dtype="str").value_counts().reset_index()
 
     def distributions(self, concept: int) -> pd.DataFrame:
         """A row for each nominal value that a concept's instances have. `place` is among its attribute's."""

@@ -81,6 +81,18 @@ def _recount(tree: Hierarchy, stats: Statistics, lessons: Instances, leaves: NDA
     tree.state[0]["epoch"] += 1
 
 
+@kernel
+def _repeat(tree: Hierarchy, stats: Statistics, lesson: Instances, c: int) -> None:
+    tree.state[0]["epoch"] += stats.present(lesson, 0, True)
+    tree.state[0]["learned"] += 1
+    while c != NONE:
+        concept = tree.concepts[c]
+        stats.add(c, concept["count"])
+        concept["count"] += 1
+        concept["epoch"] = -1
+        c = concept["parent"]
+
+
 class Tree[S: Statistics]:
     """A tree of concepts with one kind of statistics. It is not safe to share between threads."""
 
@@ -160,6 +172,11 @@ class Tree[S: Statistics]:
 
     def learn(self, lessons: Instances) -> NDArray[np.uint32]:
         return self.run(lessons.part(slice(0)), lessons)[2]
+
+    def repeat(self, lesson: Instances, leaf: int) -> None:
+        """Count one more copy of an instance in the leaf that has it, and leave the tree's shape alone."""
+        self.make_room(1, 1)
+        _repeat(self.hierarchy, self.stats, lesson, leaf)
 
     def run(
         self,

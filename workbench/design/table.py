@@ -5,7 +5,9 @@ import io
 import itertools
 import math
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from workbench.design.document import Document, Entries, Keys
 from workbench.errors import InputError, unknown
@@ -90,16 +92,34 @@ def _evenness(rows: list[Row]) -> tuple[int, int]:
 
 
 def _rows(text: str, name: str, separator: str, strict: bool = True) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = list(io.StringIO(text, newline=""))
+    # Tabs are often written with no quoting at all, so that a cell can begin with a quotation.
+    quoted = not strict or separator != "\t" or _well_quoted(lines, separator)
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)
     line = 1
     try:
         for cells in reader:
+            if (
+                strict
+                and reader.line_num > line
+                and not _well_quoted(lines[line - 1 : reader.line_num], separator)
+            ):
+                raise csv.Error(f"a cell runs on to line {reader.line_num}")
             if any(cells := [cell.strip() for cell in cells]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:
             raise InputError(f"{name}, line {line}: {error}; is a quote left open?") from None
+
+
+def _well_quoted(lines: list[str], separator: str) -> bool:
+    try:
+        deque(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), maxlen=0)
+    except csv.Error:
+        return False
+    return True
 
 
 def numbers(table: Document, column: str) -> list[float]:

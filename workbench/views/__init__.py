@@ -19,6 +19,7 @@ PAGES = {
     "images": ("Images", "image"),
     "rules": ("Rules", "rule"),
     "prenatal": ("Prenatal", "neurology"),
+    "topics": ("Text", "article"),
 }
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.5rem 2.5rem 3rem; max-width: 1100px }

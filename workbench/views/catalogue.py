@@ -31,16 +31,14 @@ class Draft:
         return Source.pasted(self.text, self.folder, dict(self.uploads))
 
 
-def _folders() -> Iterator[tuple[Path, list[str]]]:
+def folders() -> Iterator[tuple[Path, list[str]]]:
     queue, shipped = [Path()], {path.parent.resolve() for path in bundled().values()}
     for folder in queue:
-        _, folders, files = next(os.walk(folder), ("", [], []))
+        _, inner, files = next(os.walk(folder), ("", [], []))
         if folder.resolve() not in shipped and "pyvenv.cfg" not in files:
             yield folder, sorted(files)
             below = (
-                folder / name
-                for name in sorted(folders)
-                if not name.startswith((".", "_")) and name != "tests"
+                folder / name for name in sorted(inner) if not name.startswith((".", "_")) and name != "tests"
             )
             queue += [path for path in below if len(path.parts) <= DEPTH][: MOST_FOLDERS - len(queue)]
 
@@ -65,7 +63,7 @@ def has_images(name: str) -> bool:
 def names() -> list[str]:
     """Each is also what the command line takes for that experiment, except for the draft."""
     own, saved = [], []
-    for folder, files in _folders():
+    for folder, files in folders():
         paths = (folder / name for name in files if name.endswith((".yaml", ".yml")))
         own += [path.as_posix() for path in paths if _is_experiment(path)]
         if RECORD in files:

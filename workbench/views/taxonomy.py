@@ -1,6 +1,8 @@
 """Taxonomy: one participant's tree, as it grows."""
 
 import contextlib
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -58,6 +60,18 @@ def browse(taxonomy: Taxonomy, command: str) -> None:
         item = address.optional_choice("Find an item", "item", items, placeholder="any")
         basic = address.switch("Mark the basic level ◇", "basic")
     found = taxonomy.find(item) if item else []
+    draw(taxonomy, command, partial(_concept, taxonomy), color_by, found, basic)
+
+
+def draw(
+    taxonomy: Taxonomy,
+    command: str,
+    describe: Callable[[int], None],
+    color_by: Hashable = None,
+    found: Sequence[int] = (),
+    basic: bool = False,
+) -> None:
+    """The tree, with the paths to the leaves `found` lit, beside a panel that `describe` fills for a concept."""
     lit = {*taxonomy.path(leaf) for leaf in found[:MOST_FOUND]}
     top, selected = (next(iter(_concepts(taxonomy, key)), 0) for key in ("top", "concept"))
     opened = _concepts(taxonomy, "open")
@@ -87,7 +101,7 @@ def browse(taxonomy: Taxonomy, command: str) -> None:
         )
         figures.show("tree", chart, taxonomy.to_frame, command, clicked)
     with panel, st.container(border=True):
-        _concept(taxonomy, selected)
+        describe(selected)
         with st.container(horizontal=True):
             if taxonomy.children[selected] and selected != top:
                 st.button("Zoom in", on_click=address.write, args=[{"top": taxonomy.ids[selected]}])
