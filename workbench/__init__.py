@@ -1,6 +1,7 @@
 """Simulate category-learning experiments and compare the results with human data."""
 
 from workbench.errors import InputError
+lazy from workbench import text
 lazy from workbench.api import replay, run, sweep
 lazy from workbench.cobweb.classifiers import CobwebClassifier, ConvolutionalCobweb
 lazy from workbench.cobweb.estimator import Cobweb
@@ -33,5 +34,6 @@ __all__ = [
     "replay",
     "run",
     "sweep",
+    "text",
     "write_report",
 ]

@@ -130,17 +130,18 @@ class TopicModel:
             raise InputError(
                 "the documents came with their own vectors and no encoder, so give vectors here too"
             )
-        self.encoder = self.encoder or Encoder()
         held = {} if queries else {text: row for row, text in enumerate(self.texts)}
         rows = np.array([held.get(text, -1) for text in texts], int)
         if not texts:
             raise InputError("there are no texts to embed")
         if (rows >= 0).all():
-            return self.index.vectors[rows]
+            return np.take(self.index.vectors, rows, axis=0)
         new = [text for text in texts if text not in held]
+        encoder = self.encoder or Encoder()
         fresh = as_vectors(
-            self.encoder.embed(new, queries=queries, cache=cache, progress=progress), self.index.dimensions
+            encoder.embed(new, queries=queries, cache=cache, progress=progress), self.index.dimensions
         )
+        self.encoder = encoder
         vectors: Vectors = self.index.vectors[rows] if held else fresh
         vectors[rows < 0] = fresh
         return vectors
@@ -186,7 +187,7 @@ class TopicModel:
         if len(vectors) != 1:
             raise InputError(f"give one query, not {len(vectors):,}")
         topics = self.topics() if topics is None else topics
-        rows, paths = topics.index.search(vectors[0], k, method, paths=True)
+        rows, paths = topics.current_index().search(vectors[0], k, method, paths=True)
         words = {concept: ", ".join(topics.words(concept, 5)) for concept in paths.concept.unique()}
         hits = self.labelled(topics).iloc[rows].reset_index(drop=True)
         hits.insert(0, "rank", hits.index + 1)

@@ -27,7 +27,7 @@ class Topics:
     def __init__(self, index: Index, lexicon: Lexicon, cut: str = "level", budget: int = BUDGET) -> None:
         if cut not in CUTS:
             raise InputError(unknown("cut", cut, CUTS))
-        self.index, self._lexicon, self._taxonomy = index, lexicon, index.taxonomy()
+        self._index, self._lexicon, self._taxonomy = index, lexicon, index.taxonomy()
         taxonomy, budget = self._taxonomy, whole_number("budget", budget)
         found = level_cut(taxonomy) if cut == "level" else budget_cut(taxonomy, budget)
         self._positions = sorted(
@@ -53,20 +53,24 @@ class Topics:
     def examples(self, concept: int, most: int | None = 3) -> Integers:
         """The rows of a concept's documents, those nearest to its mean first, without copies."""
         rows = self.rows(concept)
-        points = self.index.space(self.index.vectors[rows])
+        points = self._index.space(self._index.vectors[rows])
         distinct = np.sort(np.unique(self._taxonomy.leaves[rows], return_index=True)[1])
         distances = np.linalg.norm(points - points.mean(axis=0), axis=1)[distinct]
         return rows[distinct[np.argsort(distances, stable=True)[:most]]]
 
-    def predict(self, vectors: ArrayLike) -> Integers:
-        """The likeliest topic for each vector, which is not learned."""
-        if self.index.taxonomy() is not self._taxonomy:
+    def current_index(self) -> Index:
+        """The index that was cut, so long as it has learned nothing since."""
+        if self._index.taxonomy() is not self._taxonomy:
             raise InputError(
                 "the tree has grown since these topics were cut; ask the model for its topics again"
             )
+        return self._index
+
+    def predict(self, vectors: ArrayLike) -> Integers:
+        """The likeliest topic for each vector, which is not learned."""
         if not len(self):
-            return np.full(len(as_vectors(vectors, self.index.dimensions)), NO_TOPIC)
-        scores = self.index.scores(vectors, self._positions) + np.log(self.counts)
+            return np.full(len(as_vectors(vectors, self._index.dimensions)), NO_TOPIC)
+        scores = self.current_index().scores(vectors, self._positions) + np.log(self.counts)
         return np.take(self.ids, scores.argmax(axis=1))
 
     def summary(self) -> str:
