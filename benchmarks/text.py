@@ -61,7 +61,7 @@ def retrieval(name, documents, queries, slack):
         scores = evaluation.retrieval(index, queries, targets, K).set_index("method") * 100
         dot = scores.recall["dot product"]
         effort = f"{index.effort(queries, K).mean():,.0f} of {len(index.taxonomy()):,}"
-        for method, (recall, mrr) in scores[whiten:].iterrows():
+        for method, (recall, mrr) in scores.drop(["dot product"] if whiten else []).iterrows():
             label, verdict = f"whitened {method}" if whiten and "dot" not in method else method, ""
             if label in slack:
                 verdict = target(f"≥ dot - {slack[label]}", recall >= dot - slack[label])
