@@ -76,7 +76,7 @@ def evolutions() -> list[str]:
     """What `workbench evolve` takes: bundled configurations, the working directory's, and saved evolutions."""
     marks = {".yaml": r"^(learners|prenatal|evolution):", ".yml": r"^(learners|prenatal|evolution):"}
     found = []
-    for folder, files in _folders():
+    for folder, files in folders():
         for path in (folder / name for name in files):
             mark = r'"command": "evolve"' if path.name == FINDINGS else marks.get(path.suffix)
             with suppress(InputError):
