@@ -11,8 +11,7 @@ from workbench.cli.terminal import working
 from workbench.fitting import notes
 from workbench.simulate.pieces import LOCAL, connected
 
-PEOPLE, CONFUSED = 40, 15
-LINEUP = ["cobweb", "context", "prototype", "rational", "alcove", "sustain"]
+STUDY, PAIR = "medin_schaffer_2", ["cobweb", "context"]
 
 
 def grid(**options):
@@ -26,7 +25,7 @@ def grid(**options):
     ]
     totals = found.overview.groupby("model")[["holds", "effects"]].sum()
     rows.append(["all", *(f"{totals.holds[m]} of {totals.effects[m]}" for m in labels)])
-    parts = ["## Effects that hold\n", table(["study", *labels], rows)]
+    parts = [notes.grid(found) + "\n", "## Effects that hold\n", table(["study", *labels], rows)]
     for name, own in found.grid.fillna("–").groupby("experiment", sort=False):
         rows = [
             [
@@ -36,7 +35,7 @@ def grid(**options):
             for _, kind, title, *cells in own.itertuples(index=False)
         ]
         parts += [f"## {name}\n", table(["", *labels], rows), _remarks(found, name)]
-    return "\n".join(parts)
+    return "\n".join(filter(None, parts))
 
 
 def _remarks(found, name):
@@ -52,38 +51,25 @@ def _remarks(found, name):
     lines += [
         f"- `{w.model}`: {w.warning}." for w in warnings.itertuples() if w.model not in set(models.model)
     ]
-    return "\n".join([*lines[:1], "", *lines[1:], ""])
+    return "".join(f"{line}\n" if line.startswith("-") else f"{line}\n\n" for line in lines)
 
 
 def recovery(**options):
-    studies, columns = ["medin_schaffer_2", "shepard_six_types"], {}
-    for study in studies:
-        for title, free in ("alone", ["alpha", "s"]), ("with gamma and lapse", None):
-            found = workbench.recover(
-                study, models=LINEUP[:2], free=free, people=PEOPLE, confusion=False, **options
-            )
-            columns[study, title] = found.parameters.set_index(["model", "parameter"])
-    parts = []
-    for study in studies:
-        own = {title: column for (name, title), column in columns.items() if name == study}
-        rows = [
-            [f"`{model}`", f"`{name}`", *(_recovered(column, (model, name)) for column in own.values())]
-            for model, name in own["with gamma and lapse"].index
-        ]
-        parts += [
-            f"### Parameters in `{study}`, from {PEOPLE} people\n",
-            table(["model", "parameter", *own], rows),
-        ]
-    shares = workbench.recover(studies[0], models=LINEUP, people=CONFUSED, **options).confusion
+    alone = workbench.recover(STUDY, models=PAIR, free=["alpha", "s"], confusion=False, **options)
+    usual = workbench.recover(STUDY, models=PAIR, **options)
+    columns = [found.parameters.set_index(["model", "parameter"]) for found in (alone, usual)]
     rows = [
-        [f"`{label}`", *map(number, own)] for label, own in shares.groupby("true_model", sort=False).share
+        [f"`{model}`", f"`{name}`", *(_recovered(column, (model, name)) for column in columns)]
+        for model, name in columns[1].index
     ]
-    parts += [
-        f"### Models in `{studies[0]}`, from {CONFUSED} people each\n",
-        notes.CONFUSION + "\n",
-        table(["true model", *LINEUP], rows),
-    ]
-    return "\n".join(parts)
+    shares = usual.confusion.groupby("true_model", sort=False).share
+    return "\n".join(
+        [
+            table(["model", "parameter", "gamma and lapse known", "gamma and lapse fitted too"], rows),
+            notes.CONFUSION + " Gamma and lapse are fitted too.\n",
+            table(["true model", *PAIR], [[f"`{label}`", *map(number, own)] for label, own in shares]),
+        ]
+    )
 
 
 def _recovered(parameters, key):
