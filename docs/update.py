@@ -72,7 +72,7 @@ def headline():
 
 
 def study(name):
-    results = workbench.run(name, participants=500)
+    results = workbench.run(name, participants=500, models="cobweb")
     fits = [
         [
             f.comparison,

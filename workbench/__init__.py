@@ -7,6 +7,7 @@ lazy from workbench.cobweb.classifiers import CobwebClassifier, ConvolutionalCob
 lazy from workbench.cobweb.estimator import Cobweb
 lazy from workbench.evolution.api import evolve
 lazy from workbench.evolution.replay import Lifetimes
+lazy from workbench.exporting import export
 lazy from workbench.fitting.api import compare, fit, recover
 lazy from workbench.goodtests.estimator import GoodTests
 lazy from workbench.models.plugins import register
@@ -14,6 +15,7 @@ lazy from workbench.models.trial_by_trial import TrialModel
 lazy from workbench.report import write_report
 lazy from workbench.results.findings import Findings
 lazy from workbench.results.results import Results, load
+lazy from workbench.transfer import generalization_map, transfer_profiles
 
 __all__ = [
     "Cobweb",
@@ -27,7 +29,9 @@ __all__ = [
     "TrialModel",
     "compare",
     "evolve",
+    "export",
     "fit",
+    "generalization_map",
     "load",
     "recover",
     "register",
@@ -35,5 +39,6 @@ __all__ = [
     "run",
     "sweep",
     "text",
+    "transfer_profiles",
     "write_report",
 ]

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from workbench.design import variables
+from workbench.design.design import Design
 from workbench.errors import InputError
 from workbench.models.lineup import Lineup, adjusted, targets
 
@@ -15,30 +17,26 @@ MOST_POINTS = 100_000
 type Vary = Mapping[str, str | Iterable[Any]]
 
 
-def axes(models: Lineup, vary: Vary) -> dict[str, list[Any]]:
-    """Each parameter's values, checked and in the parameter's own type."""
+def axes(design: Design, models: Lineup, vary: Vary) -> dict[str, list[Any]]:
+    """The values of each parameter or key of a phase, checked and in its own type."""
     checked, taken = {}, set[tuple[str, str]]()
     for key, given in vary.items():
-        aims = targets(models, key)
-        if not taken.isdisjoint(aims):
-            raise InputError(f"{key} is varied twice")
-        taken.update(aims)
-        label, name = aims[0]
-        if name in models[label].files:
-            raise InputError(
-                f"{key} is a file and can't be varied; give each file a model under its own label"
-            )
-        whole = isinstance(getattr(models[label], name), int)
-        values = (
-            _spelled(key, given, whole)
-            if isinstance(given, str)
-            else given
-            if isinstance(given, Iterable)
-            else [given]
-        )
-        checked[key] = list(
-            dict.fromkeys(getattr(adjusted(models, {key: value})[label], name) for value in values)
-        )
+        if variables.is_variable(design.spec, key):
+            whole = key.rpartition(".")[2] in variables.COUNTS
+            values = [variables.typed(key, value) for value in _listed(key, given, whole)]
+        else:
+            aims = targets(models, key)
+            if not taken.isdisjoint(aims):
+                raise InputError(f"{key} is varied twice")
+            taken.update(aims)
+            label, name = aims[0]
+            if name in models[label].files:
+                raise InputError(
+                    f"{key} is a file and can't be varied; give each file a model under its own label"
+                )
+            whole = isinstance(getattr(models[label], name), int)
+            values = [getattr(adjusted(models, {key: v})[label], name) for v in _listed(key, given, whole)]
+        checked[key] = list(dict.fromkeys(values))
         if not checked[key]:
             raise InputError(f"there are no values of {key} to try")
     if math.prod(map(len, checked.values())) > MOST_POINTS:
@@ -48,6 +46,18 @@ def axes(models: Lineup, vary: Vary) -> dict[str, list[Any]]:
 
 def points(axes: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
+
+
+def divided(design: Design, settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those of phases, and those of models."""
+    of_phases = {key: value for key, value in settings.items() if variables.is_variable(design.spec, key)}
+    return of_phases, {key: value for key, value in settings.items() if key not in of_phases}
+
+
+def _listed(key: str, given: Any, whole: bool) -> Iterable[Any]:
+    if isinstance(given, str):
+        return _spelled(key, given, whole)
+    return given if isinstance(given, Iterable) else [given]
 
 
 def _spelled(key: str, text: str, whole: bool) -> list[Any]:

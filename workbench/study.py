@@ -1,6 +1,7 @@
 """One pass from a design to its results."""
 
 import functools
+import itertools
 import logging
 import os
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -19,6 +20,7 @@ from workbench.design.cautions import cautions
 from workbench.design.cells import Cells
 from workbench.design.design import Design
 from workbench.design.files import RECORD_FORMAT
+from workbench.design.variables import is_variable
 from workbench.errors import InputError, unknown
 from workbench.models.lineup import Lineup, adjusted, check, lacking, lineup, origins, settings, targets
 from workbench.results.folder import FORMATS, drafting, resumable
@@ -45,7 +47,9 @@ class Study:
     ) -> None:
         saved = design.source.record
         labels = [labels] if isinstance(labels, str) else labels or saved.get("models")
-        self.design, self.models = design, adjusted(lineup(design, labels), parameters or {})
+        of_phases, parameters = grid.divided(design, parameters or {})
+        design = design.varied(of_phases)
+        self.design, self.models = design, adjusted(lineup(design, labels), parameters)
         self.left_out, why = lacking(self.models)
         if self.left_out and (labels or len(self.left_out) == len(self.models)):
             raise InputError(why)
@@ -55,26 +59,28 @@ class Study:
             logging.getLogger(__name__).warning("Left out: %s", why)
         self.models = {label: model for label, model in self.models.items() if label not in self.left_out}
         if vary is None:  # a saved sweep is repeated, but for the parameters that are now set
-            pinned = {aim for key in parameters or () for aim in targets(self.models, key)}
-            vary = {
-                k: v
-                for k, v in saved.get("vary", {}).items()
-                if not pinned.issuperset(targets(self.models, k))
-            }
-        self.axes = grid.axes(self.models, vary)
+            pinned = {*self._aims(key) for key in (*parameters, *of_phases)}
+            vary = {k: v for k, v in saved.get("vary", {}).items() if not pinned.issuperset(self._aims(k))}
+        self.axes = grid.axes(design, self.models, vary)
+        self._varied = functools.cache(design.varied)
         self.points = grid.points(self.axes)
         for point in self.points:
-            check(design, adjusted(self.models, point))
+            check(*self._at(point))
         self.keep_responses = bool(saved.get("responses") if keep_responses is None else keep_responses)
         self.keep_responses |= not self.axes
-        varied = {aim for key in self.axes for aim in targets(self.models, key)}
-        for key in parameters or ():
-            if varied.issuperset(targets(self.models, key)) or (
-                "." in key and targets(self.models, key)[0] in varied
-            ):
+        varied = {*self._aims(key) for key in self.axes}
+        for key in *parameters, *of_phases:
+            if varied.issuperset(self._aims(key)) or ("." in key and self._aims(key)[0] in varied):
                 raise InputError(f"{key} is both set and varied")
         for key in self.axes.keys() & design.columns.levels.keys():
             raise InputError(f"the experiment has a column '{key}' already; vary LABEL.{key} instead")
+
+    def _aims(self, key: str) -> list[tuple[str, str]]:
+        return [("", key)] if is_variable(self.design.spec, key) else targets(self.models, key)
+
+    def _at(self, point: Mapping[str, Any]) -> tuple[Design, Lineup]:
+        of_phases, parameters = grid.divided(self.design, point)
+        return self._varied(frozendict(of_phases)), adjusted(self.models, parameters)
 
     def record(self) -> dict[str, Any]:
         declared = lineup(self.design) | self.models
@@ -102,13 +108,15 @@ class Study:
         force: bool,
         progress: Progress | None,
     ) -> Results:
-        design, labels, record, wanted = self.design, list(self.models), self.record(), self.design.cells
-        summary, scores, done, each = Summary(design), Scores(design), 0, self._participants
+        labels, record = list(self.models), self.record()
+        summary, scores, done, each = Summary(self.design), Scores(self.design), 0, self._participants
         kept: list[Responses] = []
         room = MOST_KEPT if not self.axes else -1
         with (
             drafting(Path(out), format, force) if out is not None else nullcontext() as draft,
-            closing(self._simulate(lambda responses: (responses, score(responses, wanted)), jobs)) as stream,
+            closing(
+                self._simulate(lambda design, responses: (responses, score(responses, design.cells)), jobs)
+            ) as stream,
         ):
             for responses, matrices in stream:
                 point = self.points[done // each]
@@ -119,7 +127,9 @@ class Study:
                 if (room := room - responses.nbytes) < 0:
                     kept.clear()
                 if (done := done + len(responses.participants)) % each == 0:
-                    summary.add(summary.rows(scores, self.models, point))
+                    design, models = self._at(point)
+                    summary.add(_summary(design).rows(scores, models, point))
+                    scores = Scores(design)
                 if progress:
                     progress(done, each * len(self.points))
             tables = summary.tables(list(self.axes))
@@ -143,7 +153,7 @@ class Study:
             if workers.progress:
                 workers.progress(done * self._participants, total * self._participants)
 
-        work = [functools.partial(rows_at, self.design, self.models, point) for point in self.points]
+        work = [functools.partial(rows_at, *self._at(point), point) for point in self.points]
         summary = Summary(self.design)
         with resumable(out, force, pieces) as folder:
             for rows in replace(workers, folder=folder, progress=in_participants).finish(work):
@@ -163,7 +173,7 @@ class Study:
     ) -> Results:
         def responses_again() -> Iterator[pa.Table]:
             done = 0
-            for responses in kept or self._simulate(lambda responses: responses, jobs):
+            for responses in kept or self._simulate(lambda _, responses: responses, jobs):
                 yield as_arrow(responses, list(self.models), self.points[done // self._participants])
                 done += len(responses.participants)
 
@@ -176,14 +186,15 @@ class Study:
             self.keep_responses,
         )
 
-    def _simulate[T](self, reduce: Callable[[Responses], T], jobs: int | None) -> Generator[T]:
-        work = (*chunks(self.design, adjusted(self.models, point)) for point in self.points)
-        return simulate(self.design, work, reduce, jobs)
+    def _simulate[T](self, reduce: Callable[[Design, Responses], T], jobs: int | None) -> Generator[T]:
+        for design, alike in itertools.groupby(map(self._at, self.points), key=lambda setting: setting[0]):
+            work = (*chunks(*setting) for setting in alike)
+            yield from simulate(design, work, functools.partial(reduce, design), jobs)
 
 
 def rows_at(design: Design, models: Lineup, point: Mapping[str, Any]) -> Rows:
     """A piece: the rows that one point adds to the tables."""
-    return _summary(design).rows(scored(design, adjusted(models, point), design.cells), models, point)
+    return _summary(design).rows(scored(design, models, design.cells), models, point)
 
 
 def scored(design: Design, models: Lineup, wanted: list[Cells]) -> Scores:

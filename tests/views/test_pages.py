@@ -40,10 +40,11 @@ def charts(app):
 
 
 @pytest.mark.parametrize("page", SIX[:-1])
-@pytest.mark.parametrize("name", bundled())
+@pytest.mark.parametrize("name", [*bundled(), "free_sorting", "rule_or_integration"])
 def test_every_page_with_every_experiment(page, name):
+    few = "12" if name == "gluck_bower" else "3"  # someone has to meet its rarest patients
     app = opened(
-        page, experiment=name, **FEW if "mnist" in name else {"participants": "3", "alpha.points": "3"}
+        page, experiment=name, **FEW if "mnist" in name else {"participants": few, "alpha.points": "3"}
     )
     assert not app.error, app.error[0].value
     assert charts(app) or app.dataframe or app.info

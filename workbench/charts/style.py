@@ -38,11 +38,17 @@ MEASURES = {
     "errors": "Errors",
     "familiarity": "Familiarity",
     "blocks": "Blocks to criterion",
+    "p": "P(answer)",
+    "chose": "Proportion of responses",
+    "typicality": "Typicality",
+    "category_utility": "Category utility",
 }
 
 
 def measure_title(measure: str) -> str:
     kind, _, answer = measure.partition("_")
+    if measure.startswith("sorted_by_"):
+        return f"Proportion {measure.replace('_', ' ')}"
     return MEASURES.get(measure) or (f"P({answer})" if kind == "p" else f"Proportion of {answer} responses")
 
 

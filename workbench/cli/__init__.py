@@ -18,6 +18,7 @@ from workbench.cli import (
     rules,
     simulating,
     text,
+    transfer,
     trees,
 )
 from workbench.errors import InputError
@@ -33,12 +34,14 @@ app.command("list")(plugins.taken_by(authoring.catalogue))
 for command in (
     authoring.new,
     authoring.check,
+    authoring.export,
     simulating.run,
     simulating.sweep,
     fitting.fit,
     fitting.compare,
     fitting.recover,
     report.report,
+    transfer.profiles,
     trees.tree,
     trees.explain,
     launch.app,
@@ -50,6 +53,7 @@ for command in (
 ):
     app.command()(plugins.taken_by(command))
 app.add_typer(text.app, name="text")
+app.command("map")(plugins.taken_by(transfer.generalization))
 
 FAILED, INTERRUPTED = 1, 130
 

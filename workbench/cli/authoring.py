@@ -1,12 +1,15 @@
 """The commands for finding, starting and checking an experiment."""
 
 import json
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+import workbench
 from workbench.cli import options
+from workbench.errors import counted
 lazy from workbench import authoring
 lazy from workbench.cli.terminal import say, show
 lazy from workbench.design import overview
@@ -88,6 +91,24 @@ def check(
         f"Valid: {design.spec.participants:,} participants in {len(design.groups)} condition(s), "
         f"{len(models)} model(s), {len(design.comparisons)} comparison(s), {len(design.effects)} effect(s)."
     )
+
+
+def export(
+    experiment: options.Experiment,
+    to: Annotated[
+        str, Option(metavar="psychopy|jspsych", help="The program that will run people.")
+    ] = "psychopy",
+    out: Annotated[Path, Option(metavar="DIR", help="Write the trial lists to this folder.")] = Path(
+        "trials"
+    ),
+    participants: Annotated[int | None, Option(metavar="N", help="People in each condition.")] = None,
+    seed: options.Seed = None,
+    force: Annotated[bool, Option("--force", help="Replace an earlier export.")] = False,
+) -> None:
+    """Write each participant's trials, for running people through the same design."""
+    lists = workbench.export(experiment, out, to=to, participants=participants, seed=seed, force=force)
+    say(f"Wrote {counted(len(lists), 'trial list')} to {out}")
+    say(f"Once people have run: {shlex.join(['workbench', 'fit', experiment, '--data', 'FILE'])}")
 
 
 def schema(stimuli: Annotated[bool, Option("--stimuli", help="That of a stimulus set.")] = False) -> None:

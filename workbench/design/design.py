@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
-from workbench.design import schema
+from workbench.design import schema, variables
 from workbench.design.cells import Cells
 from workbench.design.conditions import Columns, Group
 from workbench.design.document import Entries
@@ -16,6 +17,7 @@ from workbench.design.schedule import Timeline
 from workbench.design.sets import read_set, with_items
 from workbench.design.stimuli import Stimuli
 from workbench.design.table import parse_table
+from workbench.errors import InputError
 from workbench.validation import Mistake, under, validated
 
 ONLY_CONDITION = "all"
@@ -49,26 +51,39 @@ class Design:
                     "features belong in a stimulus set, which an experiment gives under 'stimuli'", "features"
                 )
             spec = validated(schema.Experiment, source.document.data).model_copy(update=changes)
-            spec, groups = _groups(spec, source)
-            columns, labels = Columns(groups, spec.participants), list(spec.models)
-            comparisons, effects = [], []
-            for name, comparison in spec.comparisons.items():
-                with under("comparisons", name):
-                    comparisons.append(_with_human(Comparison.of(name, comparison, columns, labels), source))
-            for name, effect in spec.effects.items():
-                with under("effects", name):
-                    effects.append(Effect.of(name, effect, columns, labels))
-            spec = spec.model_copy(update={"comparisons": {c.name: c.spec for c in comparisons}})
-            design = cls(source, spec, columns, comparisons, effects)
-            if (
-                spec.participants * sum(len(cells) * len(cells.groups) for cells in design.cells)
-                > MOST_SCORES
-            ):
-                message = (
-                    f"participants times cells is over the limit of {MOST_SCORES:,}; ask for fewer of either"
-                )
-                raise Mistake(message, "participants")
+            return cls._built(spec, source)
+
+    @classmethod
+    def _built(cls, spec: schema.Experiment, source: Source) -> Design:
+        spec, groups = _groups(spec, source)
+        columns, labels = Columns(groups, spec.participants), list(spec.models)
+        comparisons, effects = [], []
+        for name, comparison in spec.comparisons.items():
+            with under("comparisons", name):
+                comparisons.append(_with_human(Comparison.of(name, comparison, columns, labels), source))
+        for name, effect in spec.effects.items():
+            with under("effects", name):
+                effects.append(Effect.of(name, effect, columns, labels))
+        spec = spec.model_copy(update={"comparisons": {c.name: c.spec for c in comparisons}})
+        design = cls(source, spec, columns, comparisons, effects)
+        sizes = (len(cells) * len(cells.groups) * (1 + cells.pooled) for cells in design.cells)
+        if spec.participants * sum(sizes) > MOST_SCORES:
+            message = (
+                f"participants times cells is over the limit of {MOST_SCORES:,}; ask for fewer of either"
+            )
+            raise Mistake(message, "participants")
         return design
+
+    def varied(self, changes: Mapping[str, Any]) -> Design:
+        """With keys of phases changed, as in `{"learning.blocks": 4}`."""
+        if not changes:
+            return self
+        try:
+            with self.source.document.located():
+                return self._built(variables.changed(self.spec, changes), self.source)
+        except InputError as error:
+            settings = ", ".join(f"{key}={value}" for key, value in changes.items())
+            raise InputError(f"with {settings}: {error}") from None
 
     def with_curves(self) -> Design:
         """With a learning curve for each phase of training or probes, unless there is one already."""

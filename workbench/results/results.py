@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+lazy import pyarrow.compute as pc
 lazy import pyarrow.parquet as pq
 
 from workbench.design.files import read_record
@@ -39,6 +40,12 @@ class Results:
     def responses(self) -> pd.DataFrame:
         """A row for each response. It is built, read or simulated again when it is first asked for."""
         return as_frame(pa.concat_tables(self._chunks()))
+
+    def responses_of(self, phase: str) -> pd.DataFrame:
+        """Those of one phase, without holding the others in memory."""
+        return as_frame(
+            pa.concat_tables(chunk.filter(pc.field("phase") == phase) for chunk in self._chunks())
+        )
 
     @cached_property
     def comparisons(self) -> dict[str, Comparison]:

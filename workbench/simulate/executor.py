@@ -49,12 +49,17 @@ def simulate[T](
     design: Design, work: Iterable[Chunk], reduce: Callable[[Responses], T], jobs: int | None
 ) -> Generator[T]:
     """Each chunk's responses, reduced on the thread that made them. Only a few chunks exist at a time."""
+    return in_parallel(lambda chunk, stop: reduce(Session(design, *chunk).run(stop)), work, jobs)
+
+
+def in_parallel[T](
+    task: Callable[[Chunk, Event], T], work: Iterable[Chunk], jobs: int | None
+) -> Generator[T]:
+    """In order. The event tells a task that its result is no longer wanted."""
     jobs, stop = threads(jobs), Event()
     pool = ThreadPoolExecutor(jobs)
     try:
-        yield from pool.map(
-            lambda chunk: reduce(Session(design, *chunk).run(stop)), work, buffersize=2 * jobs
-        )
+        yield from pool.map(lambda chunk: task(chunk, stop), work, buffersize=2 * jobs)
     finally:
         stop.set()
         pool.shutdown(wait=False, cancel_futures=True)

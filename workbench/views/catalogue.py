@@ -10,7 +10,7 @@ from pathlib import Path
 import streamlit as st
 
 from workbench.design.design import Design
-from workbench.design.files import EVOLUTIONS, Source, bundled, read_text
+from workbench.design.files import EVOLUTIONS, SIMULATIONS, TEMPLATES, Source, bundled, read_text
 from workbench.errors import InputError
 from workbench.results.folder import FINDINGS, RECORD
 
@@ -32,7 +32,7 @@ class Draft:
 
 
 def folders() -> Iterator[tuple[Path, list[str]]]:
-    queue, shipped = [Path()], {path.parent.resolve() for path in bundled().values()}
+    queue, shipped = [Path()], {SIMULATIONS.resolve(), TEMPLATES.resolve()}
     for folder in queue:
         _, inner, files = next(os.walk(folder), ("", [], []))
         if folder.resolve() not in shipped and "pyvenv.cfg" not in files:
@@ -69,7 +69,7 @@ def names() -> list[str]:
         if RECORD in files:
             saved.append((folder / RECORD).as_posix())
     draft = [DRAFT] if "draft" in st.session_state else []
-    return [*bundled(), *own, *saved, *draft]
+    return [*bundled(), *bundled(TEMPLATES), *own, *saved, *draft]
 
 
 def evolutions() -> list[str]:

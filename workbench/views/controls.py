@@ -10,7 +10,7 @@ import streamlit as st
 from workbench.design.design import Design
 from workbench.design.files import PASTED
 from workbench.design.schema import MOST_PARTICIPANTS
-from workbench.grid import Vary
+from workbench.grid import Vary, divided
 from workbench.models.lineup import Lineup, adjusted, lineup, targets, usable
 from workbench.models.plugins import FILES
 from workbench.views import address, catalogue, parameters, text
@@ -31,7 +31,7 @@ class Setup:
 
     @property
     def models(self) -> Lineup:
-        return adjusted(self.declared, self.parameters)
+        return adjusted(self.declared, divided(self.design, self.parameters)[1])
 
     @property
     def key(self) -> tuple[Any, ...]:
@@ -47,7 +47,8 @@ class Setup:
         for file in dict.fromkeys(plugin.path for plugin in FILES.values()):
             words += ["--plugin", str(file)]
         for key, value in self.parameters.items():
-            words += ["--set", f"{key if len(self.declared) > 1 else key.rpartition('.')[2]}={value}"]
+            short = key.removeprefix(f"{next(iter(self.declared))}.")
+            words += ["--set", f"{key if len(self.declared) > 1 else short}={value}"]
         return shlex.join([*words, *map(str, more)])
 
     def heading(self) -> None:
@@ -83,7 +84,7 @@ def setup(
         labels, flags = _models(design, trees)
         declared = lineup(design, labels)
         vary = axes(design, declared) if axes else {}
-        changes = parameters.changes(declared, {*targets(declared, key) for key in vary})
+        changes = parameters.changes(declared, {*targets(declared, key) for key in divided(design, vary)[1]})
         sizes = _sizes(design, counted=not trees)
     flags += [*(f"--{key}", str(value)) for key, value in sizes.items()]
     return Setup(name, catalogue.design(name, **sizes), declared, changes, vary, tuple(flags))

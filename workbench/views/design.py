@@ -10,7 +10,7 @@ import streamlit as st
 
 from workbench.authoring import TEMPLATE, without_modeline
 from workbench.design.design import Design
-from workbench.design.files import PASTED, bundled, read_text
+from workbench.design.files import PASTED, TEMPLATES, bundled, read_text
 from workbench.errors import InputError, counted
 from workbench.models.lineup import lineup
 from workbench.views import address, catalogue, controls, outcome, page_file, text
@@ -75,7 +75,7 @@ def page() -> None:
 
 
 def _original(name: str) -> Draft:
-    path = TEMPLATE if name == BLANK else bundled().get(name, Path(name))
+    path = TEMPLATE if name == BLANK else (bundled() | bundled(TEMPLATES)).get(name, Path(name))
     return Draft(without_modeline(read_text(path)), path.parent if path == Path(name) else Path())
 
 

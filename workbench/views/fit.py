@@ -9,7 +9,7 @@ import streamlit as st
 from workbench.charts import fits as charts
 from workbench.errors import counted
 from workbench.results.results import Results
-from workbench.views import address, controls, figures, outcome, text
+from workbench.views import address, controls, figures, outcome, text, transfer
 
 YARDSTICKS = {
     "pearson": ("Pearson's r", None),
@@ -30,6 +30,8 @@ def page() -> None:
         name = address.choice("Comparison", "comparison", names, width=320) if len(names) > 1 else names[0]
         _comparison(results, name, command)
     outcome.curves(results, command)
+    transfer.generalization(setup)
+    transfer.profiles(setup, results)
     outcome.effects(results, command)
     if len(results.fits):
         text.section(

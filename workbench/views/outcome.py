@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 import workbench
+from workbench import grid
 from workbench.charts import fits as charts
 from workbench.charts.pictures import gallery
 from workbench.cobweb.images import scaled
@@ -36,8 +37,10 @@ def run(setup: Setup) -> tuple[Results, str]:
     varied = setup.design.source.record.get("vary", {})
     results = None if varied else saved(setup)
     # Of a saved sweep, one point is run.
+    of_phases, varied = grid.divided(setup.design, varied)
     aims = [*targets(setup.models, key) for key in varied]
     pinned = {f"{label}.{name}": getattr(setup.models[label], name) for label, name in aims}
+    pinned |= {key: values[0] for key, values in of_phases.items()}
     setup = replace(setup, parameters=pinned | setup.parameters)
     if results is None:
         options: dict[str, Any] = {

@@ -10,8 +10,9 @@ import workbench
 from workbench.charts import fits as fit_charts
 from workbench.charts import sweeps as charts
 from workbench.design.design import Design
+from workbench.design.variables import is_variable
 from workbench.errors import InputError
-from workbench.grid import Vary
+from workbench.grid import Vary, divided
 from workbench.models.lineup import Lineup, targets
 from workbench.results.results import Results
 from workbench.views import address, controls, figures, jobs, outcome, page_file, parameters, text
@@ -101,7 +102,7 @@ def _axis(models: Lineup, key: str, points: int, titled: bool) -> str:
 
 def _opener(table: pd.DataFrame, setup: Setup) -> Callable[[int], None]:
     def open_fit(row: int) -> None:
-        for key in setup.vary:
+        for key in divided(setup.design, setup.vary)[1]:
             address.write(
                 {f"{label}.{name}": table[key][row] for label, name in targets(setup.declared, key)}
             )
@@ -144,6 +145,8 @@ def _fits(results: Results, setup: Setup, command: str) -> None:
 
 def _marks(setup: Setup, key: str, values: pd.Series) -> dict[str, float]:
     """The published value, or else the file's, if the sweep covers it."""
+    if is_variable(setup.design.spec, key):
+        return {}
     label, name = targets(setup.declared, key)[0]
     note, value = "in the file", getattr(setup.declared[label], name)
     if key in setup.design.spec.published:
