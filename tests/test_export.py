@@ -89,7 +89,7 @@ DRAWN_PAIRS = {
         (NOISY, "context"),
         (DRAWN_PAIRS, "context"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "own",
+    ids=lambda value: value if isinstance(value, str) else None,
 )
 def test_a_model_that_reads_the_exported_trials_back_meets_what_it_met(spec, model):
     trials = filled(spec, 2, models=model)

@@ -234,7 +234,7 @@ individual_differences:
         ("mean: [1, 1]", "prototype: b_1", 13, "unknown earlier item"),
         ("mean: [1, 1]", "meen: [1, 1]", 13, "did you mean 'mean'?"),
         ("mean: [0, 0], ", "", 9, "need a mean"),
-        ("id: b", "id: a", 10, "duplicate item id 'a_1'"),
+        ("id: b", "id: a", 10, "duplicate item id 'a'"),
         ("n: 2", "n: 99999", 12, "the limit"),
         ("category: B\n", "category: C\n", 11, "unknown category 'C'"),
         ("repeat: 0.5", "repeat: 0.1", 17, "from 0.4 to 0.8, not 0.1"),

@@ -21,7 +21,9 @@ OLD = {"000": "A", "001": "A", "010": "A", "111": "B", "110": "B"}
 
 def summed(code, category=None):
     """The context model's similarity to the old items, with its default of .3 for a mismatch."""
-    return sum(0.3 ** sum(map(str.__ne__, code, old)) for old in OLD if category in (None, OLD[old]))
+    return sum(
+        0.3 ** sum(map(str.__ne__, code, old, strict=True)) for old in OLD if category in (None, OLD[old])
+    )
 
 
 def with_pair(*schedule, **keys):

@@ -102,7 +102,7 @@ class _List:
             ]
         labels = np.where(learns, lessons[:, -1], drawn.queries[0, slots, -1])
         return [
-            *((name, np.where(asks, np.array(values, object), None)) for name, values in columns),
+            *((name, pd.Series(values, dtype="str").where(asks)) for name, values in columns),
             ("feedback", (learns & asks & revealed).astype(int)),
             ("category", _named(self._stimuli.categories, labels)),
         ]

@@ -1,5 +1,6 @@
 """The keys of a stimulus set."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -26,6 +27,7 @@ from workbench.design.schema.values import (
     distinct,
     shape,
 )
+from workbench.errors import unknown
 from workbench.validation import Mistake, Strict
 
 
@@ -74,6 +76,18 @@ class Member(Strict):
     answers: dict[Text, Names] = Field(
         {}, description="this item's own names for the categories, such as `{common: C1}`, for `by: answer`"
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_list_under_another_key(cls, data: Any) -> Any:
+        """A tag or a feature has one value, so this is a misspelt key."""
+        for key, value in data.items() if isinstance(data, Mapping) else ():
+            if key not in cls.model_fields and shape(value) != "<one>":
+                raise Mistake(
+                    f"{key} takes one value if it is a tag or a feature; else {unknown('key', key, cls.model_fields)}",
+                    key,
+                )
+        return data
 
 
 class Item(Member):
