@@ -36,11 +36,11 @@ effects:
   # In pairs 1 to 6, only the second patient has d3 equal to d4.
   the patient who keeps the correlation is chosen:
     measure: p_second
-    where: {item: [1, 2, 3, 4, 5, 6]}
+    where: {item: [pair1, pair2, pair3, pair4, pair5, pair6]}
     greater: {condition: correlated}
     than: 0.5
   that preference comes from seeing the correlation:
     measure: p_second
-    where: {item: [1, 2, 3, 4, 5, 6]}
+    where: {item: [pair1, pair2, pair3, pair4, pair5, pair6]}
     greater: {condition: correlated}
     than: {condition: uncorrelated}

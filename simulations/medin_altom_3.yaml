@@ -26,8 +26,8 @@ effects:
   if both break the correlation, typical symptoms win:
     measure: p_first
     greater: 0.5
-    than: {item: [1, 2, 3, 4]}
+    than: {item: [pair1, pair2, pair3, pair4]}
   keeping the correlation outweighs typical symptoms:
     measure: p_first
-    greater: {item: [5, 6, 7, 8, 9]}
+    greater: {item: [pair5, pair6, pair7, pair8, pair9]}
     than: 0.5

@@ -37,18 +37,18 @@ items:
   - {id: x1x0, code: _1_0}
   - {id: x0x1, code: _0_1}
   - {id: 1x0x, code: 1_0_}
-  - {id: 1, pair: [1101, 0111], role: pair}
-  - {id: 2, pair: [1110, 0111], role: pair}
-  - {id: 3, pair: [1101, 1011], role: pair}
-  - {id: 4, pair: [1110, 1011], role: pair}
-  - {id: 5, pair: [1010, 1100], role: pair}
-  - {id: 6, pair: [0001, 0100], role: pair}
-  - {id: 7, pair: [1100, 0011], role: pair}
-  - {id: 8, pair: [11xx, xx11], role: pair}
-  - {id: 9, pair: [00xx, xx00], role: pair}
-  - {id: 10, pair: [10xx, xx01], role: pair}
-  - {id: 11, pair: [01xx, xx10], role: pair}
-  - {id: 12, pair: [0x1x, 1xx1], role: pair}
-  - {id: 13, pair: [1xx0, 10xx], role: pair}
-  - {id: 14, pair: [x1x0, 0x1x], role: pair}
-  - {id: 15, pair: [x0x1, 1x0x], role: pair}
+  - {id: pair1, pair: [1101, 0111], role: pair}
+  - {id: pair2, pair: [1110, 0111], role: pair}
+  - {id: pair3, pair: [1101, 1011], role: pair}
+  - {id: pair4, pair: [1110, 1011], role: pair}
+  - {id: pair5, pair: [1010, 1100], role: pair}
+  - {id: pair6, pair: [0001, 0100], role: pair}
+  - {id: pair7, pair: [1100, 0011], role: pair}
+  - {id: pair8, pair: [11xx, xx11], role: pair}
+  - {id: pair9, pair: [00xx, xx00], role: pair}
+  - {id: pair10, pair: [10xx, xx01], role: pair}
+  - {id: pair11, pair: [01xx, xx10], role: pair}
+  - {id: pair12, pair: [0x1x, 1xx1], role: pair}
+  - {id: pair13, pair: [1xx0, 10xx], role: pair}
+  - {id: pair14, pair: [x1x0, 0x1x], role: pair}
+  - {id: pair15, pair: [x0x1, 1x0x], role: pair}

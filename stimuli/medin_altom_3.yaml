@@ -37,23 +37,23 @@ items:
   - {id: 01111, code: 01111}
   - {id: 00011, code: 00011}
   - {id: 01101, code: 01101}
-  - {id: 1, pair: [01110, 11101], role: pair}
-  - {id: 2, pair: [11001, 11110], role: pair}
-  - {id: 3, pair: [01010, 11010], role: pair}
-  - {id: 4, pair: [10001, 10101], role: pair}
-  - {id: 5, pair: [11100, 11101], role: pair}
-  - {id: 6, pair: [00111, 11101], role: pair}
-  - {id: 7, pair: [01011, 11110], role: pair}
-  - {id: 8, pair: [00100, 00101], role: pair}
-  - {id: 9, pair: [10000, 10010], role: pair}
-  - {id: 10, pair: [11000, 01100], role: pair}
-  - {id: 11, pair: [10100, 01100], role: pair}
-  - {id: 12, pair: [10011, 11100], role: pair}
-  - {id: 13, pair: [10011, 01011], role: pair}
-  - {id: 14, pair: [01111, 11011], role: pair}
-  - {id: 15, pair: [00011, 01100], role: pair}
-  - {id: 16, pair: [00100, 10000], role: pair}
-  - {id: 17, pair: [11100, 01011], role: pair}
-  - {id: 18, pair: [00111, 01011], role: pair}
-  - {id: 19, pair: [10111, 11011], role: pair}
-  - {id: 20, pair: [11001, 01101], role: pair}
+  - {id: pair1, pair: [01110, 11101], role: pair}
+  - {id: pair2, pair: [11001, 11110], role: pair}
+  - {id: pair3, pair: [01010, 11010], role: pair}
+  - {id: pair4, pair: [10001, 10101], role: pair}
+  - {id: pair5, pair: [11100, 11101], role: pair}
+  - {id: pair6, pair: [00111, 11101], role: pair}
+  - {id: pair7, pair: [01011, 11110], role: pair}
+  - {id: pair8, pair: [00100, 00101], role: pair}
+  - {id: pair9, pair: [10000, 10010], role: pair}
+  - {id: pair10, pair: [11000, 01100], role: pair}
+  - {id: pair11, pair: [10100, 01100], role: pair}
+  - {id: pair12, pair: [10011, 11100], role: pair}
+  - {id: pair13, pair: [10011, 01011], role: pair}
+  - {id: pair14, pair: [01111, 11011], role: pair}
+  - {id: pair15, pair: [00011, 01100], role: pair}
+  - {id: pair16, pair: [00100, 10000], role: pair}
+  - {id: pair17, pair: [11100, 01011], role: pair}
+  - {id: pair18, pair: [00111, 01011], role: pair}
+  - {id: pair19, pair: [10111, 11011], role: pair}
+  - {id: pair20, pair: [11001, 01101], role: pair}

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.design.filters import Levels
+from workbench.design.filters import Levels, place
 from workbench.design.prompts import Prompt
 from workbench.design.schedule import Timeline
 from workbench.design.stimuli import DRAWN, Stimuli
@@ -105,7 +105,8 @@ class Columns:
 
     def asked(self, prompt: Prompt) -> int:
         """The number of its level in that column."""
-        return self.levels["asked"].index(prompt.name) if prompt.name else -1  # type: ignore[arg-type]
+        found = place(self.levels["asked"], prompt.name or "")
+        return -1 if found is None else found
 
     def recoded(self, stimuli: Stimuli) -> NDArray[np.intp]:
         """(items, answers): the level of the column `answer` that each counts as, or -1."""
