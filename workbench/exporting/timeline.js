@@ -75,5 +75,9 @@ function buildTimeline(jsPsych, list, draw = describe) {
 
 // The rows that `workbench fit --data` reads.
 function trialData(jsPsych) {
-  return jsPsych.data.get().filter({ workbench: true }).ignore(["stimulus", "workbench"]);
+  const rows = jsPsych.data.get().filter({ workbench: true }).ignore(["stimulus", "workbench"]);
+  for (const row of rows.values()) {
+    for (const column in row) row[column] ??= ""; // jsPsych would write the word null
+  }
+  return rows;
 }

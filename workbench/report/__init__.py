@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError
-from workbench.report import evolutions, files, findings, methods, runs
+from workbench.report import evolutions, files, findings, methods, runs, transfer
 from workbench.report.figures import Widths
 from workbench.report.paper import Figure, Table
 from workbench.results.findings import Findings
@@ -20,7 +20,7 @@ from workbench.validation import validated
 
 # By the command that made the results, in the order of the page. A sweep is a run.
 SECTIONS: dict[str, list[Callable[[Any], Iterable[Figure | Table]]]] = {
-    "run": [runs.fits, runs.sweeps, runs.comparisons, runs.effects, runs.means],
+    "run": [runs.fits, runs.sweeps, runs.comparisons, transfer.pictures, runs.effects, runs.means],
     "fit": [findings.tables, findings.fitted, findings.people],
     "compare": [findings.grid, findings.tables],
     "recover": [findings.recovery, findings.tables],

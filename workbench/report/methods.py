@@ -31,6 +31,7 @@ KINDS = {
     "train": "training with feedback",
     "observe": "study without responses",
     "test": "a test without learning",
+    "sort": "a free sort",
 }
 PHRASES = {
     "items": "on the items {}",
@@ -42,6 +43,12 @@ PHRASES = {
     "choices": "with the choices {}",
     "ask": "asking for {}",
     "feedback": "with a chance of {} that the answer was shown",
+    "trials": "each of {} trials drawn with replacement",
+    "label": "labelled by the tag {}",
+    "frequency": "with the frequencies in the tag {}",
+    "never_ask": "but never for the feature in the tag {}",
+    "correct": "scored against the {} label",
+    "groups": "into {} groups",
     "segment": "in segments of {} blocks",
 }
 ORDERS = {"random": "in random order", "listed": "in a fixed order", "blocked": "blocked by category"}
@@ -131,7 +138,10 @@ def _stimuli(stimuli: Keys) -> str:
         return f"stimuli were images ({stimuli['images']})"
     features = [f"{name}, {_feature(kind)}" for name, kind in stimuli.get("features", {}).items()]
     text = f"stimuli had {counted(len(features), 'feature')} ({'; '.join(features)})"
-    return f"{text} and the categories {_and(stimuli['categories'])}" if stimuli.get("categories") else text
+    text += f" and the categories {_and(stimuli['categories'])}" if stimuli.get("categories") else ""
+    if generated := sum(generator.get("n", 1) for generator in stimuli.get("generate", ())):
+        text += f", with {counted(generated, 'item')} generated for each participant"
+    return text + (f", and an unlisted feature was {stimuli['unlisted']}" if "unlisted" in stimuli else "")
 
 
 def _feature(kind: Any) -> str:
@@ -150,7 +160,13 @@ def _phase(phase: Keys) -> str:
     name = f"{KINDS[kind]} (“{rest.pop(kind)}”)" if kind else "a phase"
     until, order, probe = rest.pop("until", {}), rest.pop("order", "random"), rest.pop("probe", None)
     blocks = "up to " * bool(until) + counted(rest.pop("blocks", 1), "block")
-    parts = [name, f"{blocks} {ORDERS.get(str(order)) or f'in the order {_value(order)}'}"]
+    if isinstance(order, Mapping):
+        parts = [
+            name,
+            f"{blocks} with a share of {order['repeat']:g} of trials in the category of the one before",
+        ]
+    else:
+        parts = [name, f"{blocks} {ORDERS[order]}"]
     parts += [PHRASES.get(key, f"with {key} {{}}").format(_value(value)) for key, value in rest.items()]
     if run := until.get("perfect_blocks"):
         parts.append(f"until {counted(run, 'perfect block')}{' in a row' * (run > 1)}")
