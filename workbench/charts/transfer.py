@@ -44,7 +44,8 @@ def generalization(found: GeneralizationMap) -> Chart:
         )
         for channel, name, title in zip((alt.X, alt.Y), "xy", found.features, strict=True)
     )
-    side, color = (380, 330, 230)[min(len(panels), 3) - 1], colors("answer", answers, "category")
+    columns = min(3, p.condition.nunique() if p.condition.nunique() > 1 else len(panels))
+    side, color = (380, 330, 230)[columns - 1], colors("answer", answers, "category")
 
     def layer(part: str) -> Chart:
         return alt.Chart(width=side, height=side).transform_filter(alt.datum.part == part).encode(x, y)
@@ -63,7 +64,7 @@ def generalization(found: GeneralizationMap) -> Chart:
     ]
     header = alt.Header(title=None, labelFontSize=13, labelColor=INK)
     return alt.layer(*layers, data=table.drop(columns=PANEL)).facet(
-        alt.Facet("panel:N", sort=panels, header=header), columns=3
+        alt.Facet("panel:N", sort=panels, header=header), columns=columns
     )
 
 
