@@ -104,7 +104,10 @@ def generated():
         return f"<!-- {found[1]} -->\n{content}<!-- end -->"
 
     for path in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):
-        yield path, re.sub(r"<!-- ([\w ]+) -->\n.*?<!-- end -->", block, path.read_text(), flags=re.DOTALL)
+        yield (
+            path,
+            re.sub(r"<!-- ((?!end )[\w ]+) -->\n.*?<!-- end -->", block, path.read_text(), flags=re.DOTALL),
+        )
     for path, stimuli in ("simulations/experiment.schema.json", False), ("stimuli/stimuli.schema.json", True):
         yield ROOT / path, json.dumps(json_schema(stimuli), indent=1) + "\n"
 
