@@ -65,19 +65,21 @@ def result[T](slot: str, key: Hashable, work: Callable[[Progress], T], counting:
         st.button("Run again", on_click=jobs.__delitem__, args=[slot])
         address.publish()
         st.stop()
-    _watch(job, counting)
+    _watch(job, slot, counting)
     outcome: T = job.future.result()
     return outcome
 
 
-def _watch(job: Job, counting: str) -> None:
+def _watch(job: Job, slot: str, counting: str) -> None:
     panel = st.empty()
     if wait([job.future], max(0, job.started + PATIENCE - time.monotonic())).done:
         return
     address.publish()
     with panel.container(horizontal=True, vertical_alignment="bottom"):
         bar = st.progress(0)
-        st.button("Stop", icon=":material/stop:", on_click=lambda: setattr(job, "stopped", True))
+        st.button(
+            "Stop", icon=":material/stop:", key=f"stop {slot}", on_click=lambda: setattr(job, "stopped", True)
+        )
     while not wait([job.future], 0.1).done:
         counted = counting.format(job.done, job.total)
         bar.progress(
