@@ -22,12 +22,14 @@ def tree(taxonomy: Taxonomy, hits: Iterable[int] = ()) -> Chart:
 
 
 def growth(history: pd.DataFrame) -> Chart:
-    """`TopicModel.history`: a row of dots for each of the topics that the last batch has, or else that grew largest."""
-    latest = history.drop_duplicates("topic", keep="last")
-    latest = latest.sort_values(["batch", "documents"], ascending=False, kind="stable")[:MOST_TOPICS]
+    """`TopicModel.history`: a row of dots for each of the largest and longest-lived topics, the oldest first."""
+    spans = history.groupby("topic", as_index=False).agg(
+        born=("batch", "min"), weight=("documents", "sum"), words=("words", "last")
+    )
+    shown = spans.nlargest(MOST_TOPICS, "weight").sort_values("born", kind="stable")
     names = {
         topic: f"{', '.join(words.split(', ')[:3])} (#{topic})"
-        for topic, words in zip(latest.topic, latest.words, strict=True)
+        for topic, words in zip(shown.topic, shown.words, strict=True)
     }
     rows = history.assign(name=history.topic.map(names), place=pd.Index(names).get_indexer(history.topic))
     dots = alt.Chart(rows[rows.place >= 0], height=alt.Step(19)).mark_circle(color=BLUE, opacity=0.85)

@@ -148,7 +148,9 @@ def _topics(topics: Topics, command: Command) -> None:
         for row in st.session_state["topic table"]["selection"]["rows"]:
             address.write({"concept": topics.ids[row]}, forget=["top"])
 
-    widths = {"words": st.column_config.TextColumn(width="large")}
+    widths = {
+        name: st.column_config.Column(width=width) for name, width in zip(table, (70, 90, 690), strict=True)
+    }
     st.dataframe(
         table,
         hide_index=True,
