@@ -1,6 +1,7 @@
 """The app's page for text."""
 
 import shlex
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,7 @@ from streamlit.testing.v1 import AppTest
 
 from workbench.charts import trees
 from workbench.text import TopicModel
+from workbench.views import jobs
 
 TABLE = corpus(90)
 MARKUP = "<img src=x onerror=alert(1)> **moon** [a](b)"
@@ -77,3 +79,11 @@ def test_a_store_of_own_vectors(query):
     assert any(
         f"among {40 if 'batch' in query else 90} documents" in caption.value for caption in app.caption
     )
+
+
+def test_two_slow_jobs_on_one_page(monkeypatch):
+    TopicModel().partial_fit(TABLE.text, embedded(TABLE), batch_size=40).save("s")
+    begin = jobs.Job._run
+    monkeypatch.setattr(jobs, "PATIENCE", 0)
+    monkeypatch.setattr(jobs.Job, "_run", lambda *arguments: time.sleep(0.3) or begin(*arguments))
+    assert len(opened().get("vega_lite_chart")) == 2
