@@ -1,5 +1,6 @@
 """Writing a file or a folder whole or not at all."""
 
+import json
 import secrets
 import shutil
 from collections.abc import Collection, Iterator
@@ -51,3 +52,22 @@ def whole_folder(out: Path, own: Collection[str]) -> Iterator[Path]:
         if path.name not in own and not (target / path.name).exists():
             path.rename(target / path.name)
     shutil.rmtree(old)
+
+
+def earlier_files(out: Path, contents: str, format: int, kind: str, force: bool) -> set[str]:
+    """Those that the file `contents` lists in a folder that is to be replaced. `kind`: "report", say."""
+    one = f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+    if Path.cwd().is_relative_to(out.resolve()):
+        raise InputError(f"{out}: {one} needs a folder of its own, not the working directory or one above it")
+    try:
+        if not out.exists() or not any(out.iterdir()):
+            return set()
+        listed = json.loads((out / contents).read_text())
+        newer, names = listed["format"] > format, set(listed["files"])
+    except OSError, ValueError, KeyError, TypeError:
+        raise InputError(f"{out} exists and is not {one}; choose another folder") from None
+    if newer:
+        raise InputError(f"{out} holds {one} of a newer workbench; choose another folder")
+    if not force:
+        raise InputError(f"{out} holds an earlier {kind}; choose another folder, or replace it with --force")
+    return names

@@ -10,7 +10,7 @@ from workbench.design.files import Reference, Source
 from workbench.errors import InputError, unknown
 from workbench.exporting import jspsych, psychopy
 from workbench.exporting.lists import pictures, trial_lists
-from workbench.storage import whole_folder
+from workbench.storage import earlier_files, whole_folder
 
 FORMAT = 1
 CONTENTS = "export.json"
@@ -41,7 +41,7 @@ def export(
         or design.spec.participants * sum(len(g.timeline) for g in design.groups) > MOST_ROWS
     ):
         raise InputError(f"an export holds at most {MOST_FILES:,} participants and {MOST_ROWS:,} trials")
-    earlier, lists = _earlier(out, force), dict[int, str]()
+    earlier, lists = earlier_files(out, CONTENTS, FORMAT, "export", force), dict[int, str]()
 
     def files() -> Iterator[tuple[str, bytes]]:
         shown: set[str] = set()
@@ -65,23 +65,3 @@ def export(
     except OSError as error:
         raise InputError(f"{out}: the trial lists can't be written: {error.strerror or error}") from None
     return [out / lists[number] for number in sorted(lists)]
-
-
-def _earlier(out: Path, force: bool) -> set[str]:
-    """The files of the export that is there. Any others, such as people's data, stay."""
-    if Path.cwd().is_relative_to(out.resolve()):
-        raise InputError(
-            f"{out}: an export needs a folder of its own, not the working directory or one above it"
-        )
-    try:
-        if not out.exists() or not any(out.iterdir()):
-            return set()
-        contents = json.loads((out / CONTENTS).read_text())
-        newer, names = contents["format"] > FORMAT, set(contents["files"])
-    except OSError, ValueError, KeyError, TypeError:
-        raise InputError(f"{out} exists and is not an export; choose another folder") from None
-    if newer:
-        raise InputError(f"{out} holds an export of a newer workbench; choose another folder")
-    if not force:
-        raise InputError(f"{out} holds an earlier export; choose another folder, or replace it with --force")
-    return names

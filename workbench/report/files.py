@@ -9,7 +9,7 @@ from workbench.report import figures, latex, markdown, page
 from workbench.report.figures import Widths
 from workbench.report.paper import Figure, Paper, Table
 from workbench.results.spreadsheet import as_csv
-from workbench.storage import whole_folder
+from workbench.storage import earlier_files, whole_folder
 
 FORMAT = 1
 CONTENTS, PAGE = "report.json", "report.html"
@@ -17,7 +17,7 @@ CONTENTS, PAGE = "report.json", "report.html"
 
 def write(paper: Paper, out: Path, widths: Widths, force: bool) -> Path:
     """Returns the web page. `force` replaces an earlier report's files, and keeps any others."""
-    earlier, parts = _earlier(out, force), _named(paper.parts)
+    earlier, parts = earlier_files(out, CONTENTS, FORMAT, "report", force), _named(paper.parts)
     files: dict[str, bytes] = {}
     for name, part in parts.items():
         if isinstance(part, Figure):
@@ -41,26 +41,6 @@ def write(paper: Paper, out: Path, widths: Widths, force: bool) -> Path:
     except OSError as error:
         raise InputError(f"{out}: the report can't be written: {error.strerror or error}") from None
     return out / PAGE
-
-
-def _earlier(out: Path, force: bool) -> set[str]:
-    """The files of the report that is there."""
-    if Path.cwd().is_relative_to(out.resolve()):
-        raise InputError(
-            f"{out}: a report needs a folder of its own, not the working directory or one above it"
-        )
-    try:
-        if not out.exists() or not any(out.iterdir()):
-            return set()
-        contents = json.loads((out / CONTENTS).read_text())
-        newer, names = contents["format"] > FORMAT, set(contents["files"])
-    except OSError, ValueError, KeyError, TypeError:
-        raise InputError(f"{out} exists and is not a report; choose another folder") from None
-    if newer:
-        raise InputError(f"{out} holds a report of a newer workbench; choose another folder")
-    if not force:
-        raise InputError(f"{out} holds an earlier report; choose another folder, or replace it with --force")
-    return names
 
 
 def _named(parts: list[Figure | Table]) -> dict[str, Figure | Table]:
