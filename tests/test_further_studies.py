@@ -57,7 +57,7 @@ def test_nosofskys_frequency_study_by_alcove_and_the_context_model():
     assert (results.effects.difference > 0).all()
 
 
-def test_counting_models_miss_the_inverse_base_rate_effect():
+def test_cobweb_and_the_context_model_miss_the_inverse_base_rate_effect():
     results = workbench.run("kruschke_base_rates", models=["cobweb", "context"], participants=10)
     p = results.means.query("model == 'context' and type == 'PC+PR'").set_index("answer")["mean"]
     assert p["C"] == pytest.approx(3 * p["R"])

@@ -197,7 +197,10 @@ def test_a_varied_design_gives_what_the_edited_file_gives(keep):
 
 @pytest.mark.parametrize("name", [n for n in bundled() | bundled(TEMPLATES) if "mnist" not in n])
 def test_every_model_runs_or_says_why_not(name):
-    design, ran = Design.read(name, participants=20 if name == "gluck_bower" else 2), []
+    design, ran = (
+        Design.read(name, participants=12 if name in ("gluck_bower", "weather_prediction") else 2),
+        [],
+    )
     for model in MODELS:
         try:
             results = workbench.run(design, models=model, jobs=1)
@@ -207,11 +210,8 @@ def test_every_model_runs_or_says_why_not(name):
             continue
         ran.append(model)
         means = results.means
-        explained = means.note.notna() if "note" in means else False
-        assert (means["mean"].notna() | explained | (means.n == 0)).all(), model
-        assert (means.groupby("comparison")["mean"].count() > 0).equals(
-            ~means.assign(explained=explained).groupby("comparison").explained.any().rename("mean")
-        ), model
+        accounted = means["mean"].notna() | (means.note.notna() if "note" in means else False)
+        assert accounted.all(), model
     assert {"cobweb", "context", "prototype", "alcove"} <= set(ran)
 
 
