@@ -149,3 +149,48 @@ def test_the_command(cli):
     )
     assert "alpha is at its lower bound, 5" in done.stdout
     assert "BIC" in done.stdout
+
+
+def lines(unit):
+    """Six lines whose lengths span 160 units."""
+    shown = [
+        (100, "A", 0.9),
+        (140, "A", 0.8),
+        (160, None, 0.6),
+        (200, None, 0.4),
+        (220, "B", 0.2),
+        (260, "B", 0.1),
+    ]
+    items = [{"id": f"l{n}", "length": n * unit} | ({"category": c} if c else {}) for n, c, _ in shown]
+    human = {"rows": [{"item": f"l{n}", "p_A": p} for n, _, p in shown]}
+    return experiment(
+        stimuli={"features": {"length": "numeric"}, "categories": ["A", "B"], "items": items},
+        comparisons={"c": {"phase": "transfer", "measure": "p_A", "by": "item", "n": 20, "human": human}},
+        participants=2,
+    )
+
+
+@pytest.mark.parametrize(("model", "free"), [("context", "s"), ("prototype", "s"), ("alcove", "c")])
+def test_the_fit_does_not_depend_on_a_features_units(model, free):
+    fits = [workbench.fit(lines(unit), models=model, free=free, evaluations=60) for unit in (1 / 160, 1, 1e4)]
+    scores = [found.models.searched.item() for found in fits]
+    assert scores == pytest.approx([scores[0]] * 3, abs=0.01)
+    assert all(found.parameters.at_bound.isna().all() for found in fits)
+
+
+def test_the_narrower_of_set_and_free_wins():
+    def fitted(free, **fixed):
+        options = QUICK | {"free": free, "parameters": fixed, "evaluations": 10}
+        return workbench.fit(study(0.08), **options).parameters.parameter.tolist()
+
+    assert fitted("s", s_x=0.2) == ["s_y", "s_z"]
+    assert fitted("s_x", s=0.2) == ["s_x"]
+
+
+def test_responses_are_fitted_only_if_they_are_sampled():
+    design = study(0.08)
+    design["comparisons"]["choices"] |= {"measure": "chose_A", "column": "p_A"}
+    with pytest.raises(InputError, match="use 'measure: p_A' or 'response: sample'"):
+        workbench.fit(design, **QUICK)
+    assert "response: sample" in workbench.compare(design, **QUICK).warnings.warning.item()
+    assert workbench.fit(design | {"response": "sample"}, **QUICK).models.answers.item() == 700

@@ -32,7 +32,11 @@ def _fit(findings: Findings) -> None:
     models, several = findings.models, len(findings.record["experiments"]) > 1
     keys = {"model": ""} | ({"fitted_to": ""} if several else {})
     objective = findings.record["objective"]
-    _show("Parameters", findings.parameters, keys | {"parameter": "", "value": "g", "low": "g", "high": "g"})
+    _show(
+        "Parameters",
+        findings.parameters,
+        keys | {"parameter": ""} | dict.fromkeys(["value", "low", "high"], ".15g"),
+    )
     _show(
         f"{notes.OBJECTIVES[objective]}: {'; '.join(dict.fromkeys(models.comparisons.str.split('; ').explode()))}",
         models.rename(columns={"aic": "AIC", "bic": "BIC"}),

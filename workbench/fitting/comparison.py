@@ -13,6 +13,7 @@ from workbench.fitting.groups import Problem, Target
 from workbench.fitting.objectives import RESPONSE_RULE
 from workbench.fitting.plan import Plan
 from workbench.fitting.space import with_values
+from workbench.fitting.units import Units
 from workbench.models.lineup import Lineup
 from workbench.models.plugins import available
 from workbench.models.protocol import Model, Seeing, Task
@@ -54,10 +55,10 @@ def compare(
             if wanted:
                 objective, chosen = wanted
                 target = Target(name, design, label, model, chosen[name])
-                if target.obstacle:
-                    notes.append((label, name, f"not fitted: {target.obstacle}"))
+                if reason := target.obstacle(objective):
+                    notes.append((label, name, f"not fitted: {reason}"))
                     continue
-                free = plan.request.space(label, [model], RESPONSE_RULE[objective])
+                free = plan.request.space(label, [model], RESPONSE_RULE[objective], Units([design]))
                 problems.append(Problem([target], free, objective, plan.evaluations))
     if not any(models.values()):
         raise InputError(f"{notes[0][0]} on {notes[0][1]}: {notes[0][2]}")

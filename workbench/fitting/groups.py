@@ -33,8 +33,8 @@ SCORES = ["start", "searched", "fresh", "cross_validated"]
 MODEL_COLUMNS = (
     KEYS
     | {"comparisons": "str", "free": "int64", "objective": "str"}
-    | dict.fromkeys([*SCORES, "aic", "bic", "answers"], "float64")
-    | {"evaluations": "int64"}
+    | dict.fromkeys([*SCORES, "aic", "bic"], "float64")
+    | {"answers": "Int64", "evaluations": "int64"}
 )
 
 
@@ -52,13 +52,14 @@ class Target:
     def comparisons(self) -> list[Comparison]:
         return [comparison for comparison in self.design.comparisons if comparison.name in self.chosen]
 
-    @property
-    def obstacle(self) -> str | None:
+    def obstacle(self, objective: str) -> str | None:
         """Why the model can't be fitted to them."""
         for comparison in self.comparisons:
             if self.label not in (comparison.cells.models or [self.label]):
                 return f"the comparison '{comparison.name}' is of other models"
             if reason := obstacle(self.model, comparison.cells):
+                return reason
+            if self.design.spec.response == "max" and (reason := objectives.unsampled(comparison, objective)):
                 return reason
         return None
 
@@ -162,8 +163,8 @@ def problems(plan: Plan, objective: str, chosen: Mapping[str, list[str]]) -> lis
         if len(targets) > 1:
             made.append(Problem(targets, free, objective, plan.evaluations))
         for target in targets:
-            if target.obstacle:
-                raise InputError(f"{label} can't be fitted to {target.name}: {target.obstacle}")
+            if reason := target.obstacle(objective):
+                raise InputError(f"{label} can't be fitted to {target.name}: {reason}")
             own = [f for f in free if f.name in type(target.model).model_fields]
             made.append(Problem([target], own, objective, plan.evaluations))
     return made
@@ -284,7 +285,9 @@ def _scores(problem: Problem, found: Found, fresh: list[Vector], held_out: list[
     if problem.objective == "likelihood":
         each = zip(problem.comparisons, problem.cells, strict=True)
         answers = sum(Observed.of(c, np.zeros(len(cells)), cells).answers.sum() for (_, c), cells in each)
-        scores |= {"answers": answers} | objectives.criteria(scores["fresh"], len(problem.free), answers)
+        scores |= {"answers": round(answers)} | objectives.criteria(
+            scores["fresh"], len(problem.free), answers
+        )
     return scores | {
         "comparisons": "; ".join(dict.fromkeys(comparison.name for _, comparison in problem.comparisons)),
         "free": len(problem.free),

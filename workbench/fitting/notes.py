@@ -7,6 +7,7 @@ import pandas as pd
 from workbench.errors import listing
 from workbench.fitting.individuals import WHO
 from workbench.fitting.recovery import VERDICTS
+from workbench.fitting.space import significant
 from workbench.results.findings import Findings
 
 OBJECTIVES = {"likelihood": "Log likelihood", "sse": "Sum of squared errors", "spearman": "Spearman's ρ"}
@@ -54,7 +55,9 @@ def participants(findings: Findings) -> str:
 def best_models(findings: Findings) -> pd.DataFrame:
     """Each person's best model, with its parameters in one column."""
     keys, found = [*WHO, "model"], findings.parameters
-    texts = [f"{name} {value:.3g}" for name, value in zip(found.parameter, found.value, strict=True)]
+    texts = [
+        f"{name} {significant(value, 3)}" for name, value in zip(found.parameter, found.value, strict=True)
+    ]
     values = found.assign(values=texts).groupby(keys)["values"].agg(", ".join).reset_index()
     return findings.people[findings.people.best].merge(values, how="left", on=keys)
 

@@ -20,6 +20,8 @@ OBJECTIVES = {
 # The parameters of the response rule that are fitted along with a model's own. Ranks hardly depend on them.
 RESPONSE_RULE = {"likelihood": ("gamma", "lapse"), "sse": ("gamma",), "spearman": ()}
 _NO_SHARES = ("familiarity", "errors", "blocks")
+# The measures of responses, each with its twin among those of probabilities.
+_TWINS = {"chose": "p", "accuracy": "p_correct", "error_rate": "p_error", "errors": None, "blocks": None}
 
 type Vector = NDArray[np.float64]
 type Mask = NDArray[np.bool_]
@@ -56,6 +58,21 @@ def suits(comparison: Comparison, objective: str) -> bool:
     if objective == "sse":
         return comparison.spec.scale == "same"
     return bool(filled(comparison).sum() >= 3)
+
+
+def unsampled(comparison: Comparison, objective: str) -> str | None:
+    """Why it can't be fitted under `response: max`, where gamma does nothing and a slight preference is total."""
+    measure = comparison.spec.measure
+    twins = _TWINS | (
+        {measure: f"p_{measure.removeprefix('chose_')}"} if measure.startswith("chose_") else {}
+    )
+    if objective == "spearman" or measure not in twins:
+        return None
+    return (
+        f"'{comparison.name}' measures {measure}, and under 'response: max' a model always gives its likeliest "
+        f"answer, which is not on people's scale; use {f"'measure: {twins[measure]}' or " if twins[measure] else ''}"
+        "'response: sample'"
+    )
 
 
 def loss(objective: str, comparisons: Sequence[Observed]) -> float:

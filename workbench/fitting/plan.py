@@ -13,6 +13,7 @@ from workbench.design.files import Reference, Source
 from workbench.errors import InputError, unknown
 from workbench.fitting.search import check_budget
 from workbench.fitting.space import Bounds, Free, Request, Versions
+from workbench.fitting.units import Units
 from workbench.models.lineup import Lineup, lacking, lineup, origins, settings
 from workbench.results.findings import Findings, Tables
 from workbench.results.folder import resumable
@@ -99,7 +100,10 @@ class Plan:
 
     def spaces(self, response: Sequence[str]) -> dict[str, list[Free]]:
         """Each model's free parameters, over all the experiments."""
-        return {label: self.request.space(label, own, response) for label, own in self.versions.items()}
+        units = Units(self.designs.values())
+        return {
+            label: self.request.space(label, own, response, units) for label, own in self.versions.items()
+        }
 
     def carry_out(
         self, command: str, details: Mapping[str, Any], work: Callable[[Workers], Tables]

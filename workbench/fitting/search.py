@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.stats import qmc
 
 from workbench.errors import InputError, listing
-from workbench.fitting.space import Free, Values
+from workbench.fitting.space import Free, Values, significant
 from workbench.simulate.pieces import check_stop
 
 FEWEST_EVALUATIONS, MOST_EVALUATIONS = 10, 100_000
@@ -162,4 +162,4 @@ def _warnings(
         if f.name in at_bound:
             side, bound = ("lower", f.low) if at_bound[f.name] == "low" else ("upper", f.high)
             near = abs(f.share(best[f.name]) - f.share(bound)) <= NEAR
-            yield f"{f.name} {'is' if near else 'fits as well'} at its {side} bound, {bound:g}"
+            yield f"{f.name} {'is' if near else 'fits as well'} at its {side} bound, {significant(bound, 6)}"

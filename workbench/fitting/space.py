@@ -1,11 +1,12 @@
 """Which parameters a fit may change, and between which bounds."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.errors import InputError, listing, unknown
+from workbench.fitting.units import Units
 from workbench.models.protocol import Model
 from workbench.validation import validated
 
@@ -27,26 +28,45 @@ class Free:
     low: float
     high: float
     whole: bool = False
+    span: float = 0  # above 0 for a similarity per unit, which acts as value ** span
 
     def value(self, share: float) -> float:
         """To six digits, so that the value as it is printed gives the same results."""
         if not 0 < share < 1:
             return self.low if share <= 0 else self.high
-        if self._logarithmic:
+        if self.span:
+            steepness = self._steepness(self.low) * (1 - share) + self._steepness(self.high) * share
+            exact = math.exp(-math.expm1(steepness) / self.span)
+        elif self._logarithmic:
             exact = self.low * (self.high / self.low) ** share
         else:
             exact = self.low + (self.high - self.low) * share
-        rounded = round(exact) if self.whole else float(f"{exact:.6g}")
+        rounded = (
+            round(exact) if self.whole else float(significant(exact, 6) if self.span else f"{exact:.6g}")
+        )
         return min(max(rounded, self.low), self.high)
 
     def share(self, value: float) -> float:
+        if self.span:
+            low, high = self._steepness(self.low), self._steepness(self.high)
+            return (self._steepness(value) - low) / (high - low)
         if self._logarithmic:
             return math.log(value / self.low) / math.log(self.high / self.low)
         return (value - self.low) / (self.high - self.low)
 
+    def _steepness(self, value: float) -> float:
+        """A log scale for how fast similarity falls across the feature, which still reaches a value of 1."""
+        return math.log1p(-math.log(value) * self.span)
+
     @property
     def _logarithmic(self) -> bool:
         return 0 < self.low * WIDE <= self.high
+
+
+def significant(value: float, digits: int) -> str:
+    """The nines of a value just below 1 don't count, since all that a similarity per unit says follows them."""
+    nines = int(-math.log10(1 - value)) if 0.99 < value < 1 else 0
+    return f"{value:.{min(digits + nines, 15)}g}"
 
 
 @dataclass(frozen=True)
@@ -72,18 +92,28 @@ class Request:
     def settled(self, label: str, model: Model) -> Model:
         return with_values(model, _meant(self.fixed, label, model))
 
-    def space(self, label: str, versions: Sequence[Model], response: Sequence[str]) -> list[Free]:
+    def space(
+        self, label: str, versions: Sequence[Model], response: Sequence[str], units: Units
+    ) -> list[Free]:
         """A model that `free` does not mention has its usual parameters, and those of the `response` rule."""
         free: dict[str, Free] = {}
         for model in versions:
             fixed, bounds = _meant(self.fixed, label, model), _meant(self.bounds, label, model)
             chosen = _meant(dict.fromkeys(self.free), label, model)
             for name in fixed.keys() & {*chosen, *bounds}:
-                raise InputError(f"{label}.{name} is both set and free; name one model, as in LABEL.{name}")
+                setting = _narrowness(self.fixed, label, model, name)
+                freeing = _narrowness([*self.free, *self.bounds], label, model, name)
+                if setting == freeing:
+                    raise InputError(
+                        f"{label}.{name} is both set and free; drop one, or say which model each is for, "
+                        f"as in LABEL.{name}"
+                    )
+                if freeing > setting:
+                    del fixed[name]
             usual = [*model.free, *(n for n in response if n != "gamma" or not model.scales_responses)]
             for name in (*(chosen or usual), *bounds):
                 if name not in fixed and name not in free:
-                    free[name] = _free(label, name, versions, bounds.get(name))
+                    free[name] = _free(label, name, versions, bounds.get(name), units)
         if len(free) > MOST_FREE:
             raise InputError(
                 f"{label} has over {MOST_FREE} free parameters, which is the limit: {listing(free)}"
@@ -93,19 +123,22 @@ class Request:
 
 def _meant[T](given: Mapping[str, T], label: str, model: Model) -> dict[str, T]:
     """By name of this model's parameters. Of two keys for one parameter, the narrower wins."""
-    meant = {}
-    for name in type(model).model_fields:
-        families = [
-            family for family in (*model.by_feature, *model.by_category) if name.startswith(f"{family}_")
-        ]
-        for key in (*families, name, *(f"{label}.{own}" for own in (*families, name))):
-            if key in given:
-                meant[name] = given[key]
-    return meant
+    names = type(model).model_fields
+    return {name: given[key] for name in names for key in _keys(label, model, name) if key in given}
 
 
-def _free(label: str, name: str, versions: Sequence[Model], given: Bounds | None) -> Free:
-    """The usual range is the parameter's two `examples`, widened to hold its present value."""
+def _keys(label: str, model: Model, name: str) -> list[str]:
+    """Those that stand for a parameter, from the widest to the narrowest."""
+    families = [family for family in (*model.by_feature, *model.by_category) if name.startswith(f"{family}_")]
+    return [*(own, f"{label}.{own}") for own in (*families, name)]
+
+
+def _narrowness(given: Collection[str], label: str, model: Model, name: str) -> int:
+    return max(place for place, key in enumerate(_keys(label, model, name)) if key in given)
+
+
+def _free(label: str, name: str, versions: Sequence[Model], given: Bounds | None, units: Units) -> Free:
+    """The usual range is widened to hold the parameter's present value."""
     owners = [model for model in versions if name in type(model).model_fields]
     declared, present = type(owners[0]).model_fields[name], [getattr(model, name) for model in owners]
     if any(type(value) not in (int, float) for value in present):
@@ -113,7 +146,7 @@ def _free(label: str, name: str, versions: Sequence[Model], given: Bounds | None
     if given is None and not declared.examples:
         raise InputError(f"{label}.{name} has no usual range; give one, as in --bounds {name}=0.1:10")
     if given is None:
-        ends = [*(declared.examples or ()), *present]
+        ends = [*(float(significant(end, 6)) for end in units.usual(owners[0], name)), *present]
         given = min(ends), max(ends)
     try:
         low, high = map(float, given.split(":") if isinstance(given, str) else given)
@@ -125,7 +158,7 @@ def _free(label: str, name: str, versions: Sequence[Model], given: Bounds | None
         raise InputError(f"the bounds of {label}.{name}: {error}") from None
     if not low < high:
         raise InputError(f"the lower bound of {name} must be below the upper; to fix it, use --set")
-    return Free(name, low, high, declared.annotation is int)
+    return Free(name, low, high, declared.annotation is int, units.span(owners[0], name))
 
 
 def with_values(model: Model, values: Mapping[str, Any]) -> Model:

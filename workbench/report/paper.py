@@ -1,12 +1,14 @@
 """What a report holds, whatever it is written as. All text in it is plain; each format escapes it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
 from workbench.charts.style import Chart
+from workbench.fitting.space import significant
 from workbench.report.references import Reference
 
 MOST_ROWS = 1000  # that are typeset; the CSV file has all
@@ -33,7 +35,7 @@ class Table:
         data, columns = self.data[:MOST_ROWS], []
         for name in data.columns[data.notna().any()]:
             if name in self.verbatim:
-                columns.append([name, *_texts(data[name], ".4g")])
+                columns.append([name, *_texts(data[name], partial(significant, digits=4))])
             elif re.fullmatch(r"(.+_)?low", name) and name.removesuffix("low") + "high" in data:
                 ends = (_texts(data[name.removesuffix("low") + end]) for end in ("low", "high"))
                 columns.append(
@@ -66,5 +68,5 @@ def numeric(cells: list[list[str]]) -> list[bool]:
     ]
 
 
-def _texts(column: pd.Series, form: str = "z.3f") -> list[str]:
-    return ["" if pd.isna(v) else format(v, form) if isinstance(v, float) else str(v) for v in column]
+def _texts(column: pd.Series, form: Callable[[float], str] = "{:z.3f}".format) -> list[str]:
+    return ["" if pd.isna(v) else form(v) if isinstance(v, float) else str(v) for v in column]
