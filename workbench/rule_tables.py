@@ -1,6 +1,5 @@
 """Good tests on a CSV file."""
 
-import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from workbench.design.document import Document
 from workbench.design.files import read_text
 from workbench.design.table import parse_table
 from workbench.errors import InputError, unknown
+from workbench.goodtests import spelling
 from workbench.goodtests.estimator import GoodTests
 
 
@@ -33,7 +33,8 @@ def parse(
         cells.index = pd.Index(_row_names(table, names))
         del cells[names]
     if not as_typed:
-        _check_spelling(table, cells.columns, {})
+        for column in cells.columns:
+            _check_spelling(table, column)
     return cells
 
 
@@ -49,18 +50,13 @@ def _row_names(table: Document, column: str) -> list[str]:
     return list(places)
 
 
-def _check_spelling(table: Document, columns: Iterable[str], known: dict[tuple[str, str], str]) -> None:
-    """Blue and blue may be a slip, or two values as Aa and AA are. Rules would differ, so don't guess."""
-    for column in columns:
-        for row, own in enumerate(table.data):
-            cell = own.get(column, "")
-            if (usual := known.setdefault((column, _gist(cell)), cell)) != cell:
-                advice = "spell them alike, or keep them apart with --as-typed"
-                raise table.error(f"{column} is '{cell}' here and '{usual}' elsewhere; {advice}", row)
-
-
-def _gist(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".") or cell
+def _check_spelling(table: Document, column: str, learned: Iterable[object] = ()) -> None:
+    """The model's own check, with the line."""
+    cells = [own.get(column) for own in table.data]
+    try:
+        spelling.check_values(column, [*learned, *cells])
+    except spelling.SlipError as slip:
+        raise table.error(str(slip), cells.index(slip.value)) from None
 
 
 def classified(model: GoodTests, file: Path, girts: bool = False, as_typed: bool = False) -> pd.DataFrame:
@@ -72,8 +68,12 @@ def classified(model: GoodTests, file: Path, girts: bool = False, as_typed: bool
     if not shared:
         raise InputError(f"{file}: {unknown('column', table.columns[0], learned)}")
     if not as_typed:
-        known = {(column, _gist(cell)): cell for column in shared for cell in learned[column].dropna()}
-        _check_spelling(table, shared, known)
+        try:
+            spelling.check_names([name for name in table.columns if name != model.label], list(learned))
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None
+        for column in shared:
+            _check_spelling(table, column, learned[column])
     decisions = [model.classify(row, girts=girts) for _, row in cells[shared].iterrows()]
     added = {
         f"predicted_{model.label}": [decision.label for decision in decisions],

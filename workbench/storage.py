@@ -12,7 +12,9 @@ from workbench.errors import InputError
 
 def write_whole(path: Path, content: bytes, force: bool = False) -> None:
     if path.exists() and not force:
-        raise InputError(f"{path} exists; choose another name, or replace it with --force")
+        raise InputError(
+            f"{path} exists; choose another name, or replace it with --force (in Python, force=True)"
+        )
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -77,3 +77,18 @@ def test_mistakes(cli, content, options, message):
     done = cli("rules", "t.csv", "--label", "class", *options)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("name", ["Eye", "Eye colour"])
+def test_a_misnamed_column_to_classify(cli, name):
+    Path("new.csv").write_text(f"Height,Hair,{name}\nTall,Blond,Blue\n")
+    command = "rules", TABLE, "--label", "Class", "--classify", "new.csv"
+    assert f"new.csv: unknown attribute '{name}'; did you mean 'Eyes'" in cli(*command).stderr
+    done = cli(*command, "--as-typed")
+    assert done.stdout.splitlines()[1] == "Tall,Blond,Blue,,"
+    assert "new.csv has no Eyes" in done.stderr
+
+
+def test_values_as_typed(cli):
+    Path("t.csv").write_text("gene,class\nAa,x\nAA,y\n")
+    assert "if gene = AA then class = y" in cli("rules", "t.csv", "--label", "class", "--as-typed").stdout

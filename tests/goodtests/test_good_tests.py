@@ -249,6 +249,17 @@ def test_awkward_tables():
         (lambda m: m.delete_value("Hair", "red"), "did you mean 'Red'"),
         (lambda m: m.classify({"hair": "Red"}), "did you mean 'Hair'"),
         (lambda m: m.predict([{"size": 1}]), "unknown attribute 'size'"),
+        (lambda m: m.add({"hair": "Red", "Class": "+"}), "'hair'; did you mean 'Hair'"),
+        (lambda m: m.add({"Height": "low", "Class": "+"}), "'low' here and 'Low' elsewhere"),
+        (lambda m: m.change(1, {"Hair": "Brown "}), "'Brown ' here"),
+        (lambda m: m.change(1, {"class": "-"}), "did you mean 'Class'"),
+        (lambda m: m.change(1, {"Class": "- "}), "'- ' here"),
+        (lambda m: m.add_value("Eye", "Green", [1]), "'Eye'; did you mean 'Eyes'"),
+        (lambda m: m.classify({"Hair": "brown"}), "'brown' here"),
+        (lambda m: m.predict([{"Hair": "brown"}]), "Hair is 'brown' here"),
+        (lambda m: m.predict([{"Hair": "Red", "Eye": "Blue"}]), "did you mean 'Eyes'"),
+        (lambda m: m.fit([{"a": "X", "Class": "+"}, {"a": "x", "Class": "-"}]), "a is 'x' here"),
+        (lambda m: m.update([{"a": "X", "Class": "+"}, {"a": "x", "Class": "-"}]), "'x' here"),
         (lambda m: m.rules("*"), "unknown class"),
         (lambda m: GoodTests(min_support=0), "min_support must be at least 1"),
     ],
@@ -259,3 +270,16 @@ def test_mistakes(people, call, message):
     with pytest.raises(InputError, match=message):
         call(model)
     assert model.rules() == before
+
+
+def test_what_is_no_slip(people):
+    model = GoodTests("Class").fit(people)
+    model.add_value("Glasses", "yes", rows=1)
+    assert model.table.Glasses.dropna().to_dict() == {1: "yes"}
+    lower = people.assign(Hair=people.Hair.str.lower())
+    assert found(model.update(lower).rules()) == found(GoodTests("Class").fit(lower).rules())
+    with pytest.raises(InputError, match="as_typed=True"):
+        model.change(1, {"Hair": "Red"})
+    model = GoodTests("Class", as_typed=True).fit(people)
+    name = model.add({"hair": "Red", "Height": "low", "Class": "+"})
+    assert model.inside(name)[0].gmrt == {"Height": "low", "hair": "Red"}

@@ -144,8 +144,10 @@ def test_a_loaded_index_goes_on_as_the_saved_one(whiten):
     for more in vectors[:0], vectors[-210:]:
         assert loaded.add(more).taxonomy().ids.tolist() == index.add(more).taxonomy().ids.tolist()
         assert loaded.search(queries).tolist() == index.search(queries).tolist()
-    with pytest.raises(InputError, match="exists"):
+    with pytest.raises(InputError, match=r"exists.*force=True"):
         loaded.save("index.npz")
+    loaded.save("index.npz", force=True)
+    assert len(Index.load("index.npz")) == len(index)
     Path("cut.npz").write_bytes(Path("index.npz").read_bytes()[:-100])
     with pytest.raises(InputError, match=r"cut\.npz: cut short"):
         Index.load("cut.npz")

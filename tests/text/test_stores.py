@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import filelock
 import numpy as np
@@ -13,7 +14,7 @@ import pytest
 from corpora import THEMES, WordSums, corpus, embedded
 
 from workbench import InputError
-from workbench.text import TopicModel, store
+from workbench.text import TopicModel, encoder, store
 from workbench.text.corpus import Corpus
 
 TABLE = corpus(120)
@@ -111,7 +112,7 @@ def test_mistakes_leave_the_store_alone(text):
     Path("empty.txt").write_text("\n\n")
     text("add", "s", "empty.txt", error="no documents")
     text("add", "s", "corpus.csv", "--column", "txt", error="did you mean 'text'")
-    text("add", "corpus.csv", "two.txt", error="not a saved tree")
+    text("add", "corpus.csv", "two.txt", error="name the store first")
     text("search", "s", "--like", 120, error="no row 120")
     text("search", "s", " ", error="query is empty")
     text("topics", "s", "--batch", 2, error="no batch 2")
@@ -164,6 +165,62 @@ def test_quotations_in_a_table():
     assert Corpus.parse('id\tText\n1\t"two\nlines, ""quoted"""\n', "a.txt").texts == ['two\nlines, "quoted"']
     with pytest.raises(InputError, match=r"line 2: .* is a quote left open"):
         Corpus.parse('id,text\n1,"Stop\n2,go\n', "a.csv")
+
+
+def test_vectors_are_checked_against_their_encoder(text, encoders):
+    np.save("short.npy", embedded(TABLE)[:, :16])
+    text("add", "s", "corpus.csv", "--vectors", "short.npy", "--encoder", "words", error="have 16 dimensions")
+    add = "add", "s", "corpus.csv", "--vectors", "vectors.npy", "--encoder"
+    text(*add, "other", error="not those that other gives")
+    assert not Path("s").exists()
+    text(*add, "sentence-transformers/words")
+    assert "makes 240" in text(*add, "words", "--keep-repeats")
+
+
+def test_labels_of_later_files(text):
+    for start, heading in (0, "label"), (50, "Label"), (100, "kind"):
+        part = TABLE[start : start + 50]
+        part.rename(columns={"label": heading}).to_csv("part.csv", index=False)
+        np.save("part.npy", embedded(part))
+        text("add", "s", "part.csv", "--vectors", "part.npy")
+    assert TopicModel.load("s").column("label").dropna().tolist() == TABLE.label[:100].tolist()
+    options = "--labels", "label", "--query-vectors", "vectors.npy", "--every", 4, "--out", "e.csv"
+    assert "No label for 20 of 120 documents" in text("evaluate", "s", "--budget", 3, *options)
+    assert pd.read_csv("e.csv").set_index(["method", "measure"]).value["bfs", "recall"] == 1
+
+
+def test_a_budget_implies_its_cut(text):
+    np.save("tight.npy", np.eye(16)[np.arange(120) % 3] + np.random.default_rng(0).normal(0, 0.1, (120, 16)))
+    text("add", "s", "corpus.csv", "--vectors", "tight.npy")
+    assert "--budget 10" in text("topics", "s")
+    assert "3 topics among 120 documents" in text("topics", "s", "--budget", 3)
+    assert len(TopicModel.load("s").topics(budget=3)) == 3
+    text("topics", "s", "--cut", "level", "--budget", 3, error="takes no --budget")
+
+
+def test_what_a_file_holds():
+    for separator in ",;\t":
+        assert Corpus.parse(TABLE.to_csv(sep=separator), "a.txt").texts == TABLE.text.tolist()
+    with pytest.raises(InputError, match="unknown column 'text'; choose from id, story"):
+        Corpus.parse("id,story\n1,cat\n", "a.txt")
+    prose = ["Images, text, sound", "Cats, dogs, mice"]
+    assert Corpus.parse("\n".join(prose), "a.txt").texts == prose
+    for name in "a.jsonl", "a.txt":
+        with pytest.raises(InputError, match="this is JSON"):
+            Corpus.parse(TABLE.to_json(orient="records", lines=True), name)
+    assert Corpus.parse('text\n\n"a\n\nb"\n""\nc\n\n', "a.csv").texts == ["", "a\n\nb", "", "c", ""]
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("sentence_transformers"), reason="needs the extra 'text'")
+def test_loading_draws_no_bar(monkeypatch, capsys):
+    bars = importlib.import_module("transformers.utils.logging")
+
+    def load(name):
+        return SimpleNamespace(tokenizer=list(bars.tqdm(range(3), desc="Loading weights")))
+
+    monkeypatch.setitem(vars(encoder), "SentenceTransformer", load)
+    assert encoder._load("any").tokenizer == [0, 1, 2]
+    assert not capsys.readouterr().err
 
 
 def test_without_the_extra(text, monkeypatch):

@@ -43,7 +43,7 @@ def rules(
         list[str] | None,
         Option(metavar="TEXT", help="What marks a missing cell, in place of ?; '' makes ? a value. Repeats."),
     ] = None,
-    as_typed: Annotated[bool, Option("--as-typed", help="Aa and AA are two values, not a slip.")] = False,
+    as_typed: Annotated[bool, Option("--as-typed", help="Similar names and values are no slips.")] = False,
     max_rules: Annotated[int | None, Option(metavar="N", help="In place of the limit on rules.")] = None,
     max_steps: Annotated[int | None, Option(metavar="N", help="In place of the limit on a search.")] = None,
 ) -> None:
@@ -56,7 +56,7 @@ def rules(
     with working():
         cells = rule_tables.parse(read_text(table), str(table), label, names, blanks, as_typed)
         model = workbench.GoodTests(
-            label, min_support, missing=blanks, max_rules=max_rules, max_steps=max_steps
+            label, min_support, missing=blanks, as_typed=as_typed, max_rules=max_rules, max_steps=max_steps
         )
         try:
             model.fit(cells)
@@ -67,7 +67,13 @@ def rules(
                 return _print_rules(model, chosen, format, whole=not (inside or containing))
         except InputError as error:
             raise InputError(f"{table}: {error}") from None
-        return _write(as_csv(rule_tables.classified(model, classify, girts, as_typed)))
+        decided = rule_tables.classified(model, classify, girts, as_typed)
+    if absent := [name for name in cells if name != label and name not in decided]:
+        print(
+            printable(f"{classify} has no {listing(absent)}, so rules that need that can't fire."),
+            file=sys.stderr,
+        )
+    return _write(as_csv(decided))
 
 
 def _chosen(model: workbench.GoodTests, inside: str | None, values: dict[str, str]) -> list[Rule]:

@@ -10,6 +10,7 @@ from workbench.models.lineup import UNREMARKABLE
 from workbench.results.results import Results
 
 MOST_CELLS = 40  # of a comparison that is printed without being asked for
+LONGEST_SETTING = 120  # characters
 INTERVALS = "Intervals are 95%, over simulated participants: simulation error, not human noise."
 YARDSTICKS = {
     "baseline": "baseline: the Spearman from knowing only each item's category.",
@@ -28,7 +29,9 @@ def print_results(results: Results, all_means: bool) -> None:
             k: v for k, v in experiment["models"][label].items() if not {k, f"{label}.{k}"} & set(varied)
         }
         fixed = {k: v for k, v in fixed.items() if (k, v) not in UNREMARKABLE}
-        say(f"{label}: {', '.join(f'{k} {v}' for k, v in fixed.items() if (k, v) != ('model', label))}")
+        say(
+            f"{label}: {', '.join(f'{k} {_setting(v)}' for k, v in fixed.items() if (k, v) != ('model', label))}"
+        )
     keys = ["model"] * (len(record["models"]) > 1) + varied
     _means(results, keys, all_means)
     if len(results.fits):
@@ -42,6 +45,11 @@ def print_results(results: Results, all_means: bool) -> None:
         INTERVALS if len(results.means) or len(results.effects) else "There are no comparisons or effects.",
         "dim",
     )
+
+
+def _setting(value: object) -> str:
+    """One that is read from a file, as a generator is, can fill the screen."""
+    return str(value) if len(str(value)) <= LONGEST_SETTING else "(as given)"
 
 
 def _number(value: float) -> str:

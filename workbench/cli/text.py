@@ -20,16 +20,20 @@ lazy from workbench.text import evaluation
 lazy from workbench.text import store as stores
 lazy from workbench.text.corpus import Corpus
 lazy from workbench.text.model import TopicModel
+lazy from workbench.text.topics import NO_TOPIC, Topics
 lazy from workbench.text.vectors import read_vectors
+
+# Another cut is suggested if a level leaves out more of the documents, or its topics have fewer on average.
+MOST_LEFT_OUT, SMALL_TOPIC = 0.1, 20
 
 app = Typer(help="Search documents and find their topics.", no_args_is_help=True, rich_markup_mode=None)
 
 Store = Annotated[Path, Argument(metavar="STORE", help="The file that holds the documents and their tree.")]
 Cut = Annotated[
-    str,
-    Option(metavar="level|budget", help="Topics are one level of the tree, or at most --budget concepts."),
+    str | None,
+    Option(metavar="level|budget", help="Topics are one level of the tree, or at most 50 concepts."),
 ]
-Budget = Annotated[int, Option(metavar="K", help="The most topics in a budget cut.")]
+Budget = Annotated[int | None, Option(metavar="K", help="At most so many topics; implies --cut budget.")]
 Batch = Annotated[int | None, Option(metavar="B", help="As the store was after this batch.")]
 Vectors = Annotated[Path | None, Option(metavar="FILE", help="Your own embeddings, as a .npy file.")]
 Encoder = Annotated[
@@ -112,8 +116,8 @@ def search(
     k: Hits = 5,
     method: Annotated[str, Option(metavar="bfs|pathsum", help="Best first, or by whole paths.")] = "bfs",
     paths: Annotated[bool, Option("--paths", help="Give the concepts that lead to each document.")] = False,
-    cut: Cut = "level",
-    budget: Budget = 50,
+    cut: Cut = None,
+    budget: Budget = None,
     batch: Batch = None,
     encoder: Encoder = None,
     out: Out = None,
@@ -122,6 +126,7 @@ def search(
     """Find the documents that suit a query."""
     if [query, vector, like].count(None) != 2:
         raise InputError("give one of QUERY, --vector and --like")
+    _check_cut(cut, budget)
     with working():
         model = TopicModel.load(store)
         if encoder:
@@ -145,8 +150,8 @@ def search(
 @app.command()
 def topics(
     store: Store,
-    cut: Cut = "level",
-    budget: Budget = 50,
+    cut: Cut = None,
+    budget: Budget = None,
     batch: Batch = None,
     concept: Annotated[
         int | None, Option(metavar="ID", help="List the documents of one topic or concept.")
@@ -159,6 +164,7 @@ def topics(
     """List a store's topics, with their words."""
     if documents + history + (concept is not None) > 1:
         raise InputError("give only one of --concept, --documents and --history")
+    _check_cut(cut, budget)
     with working():
         model = TopicModel.load(store)
         found = model.topics(cut, budget, batch=batch)
@@ -173,10 +179,22 @@ def topics(
             title, table = found.summary(), found.to_frame()
     if out:
         _write(out, force, table, lambda: charts.growth(table) if history else charts.tree(found.taxonomy()))
-        return
-    _show(title, table)
-    if cut == "level" and len(found) == 1 and not history:
-        say("No level of this tree makes topics. Try --cut budget.", "dim")
+    else:
+        _show(title, table)
+    if found.cut == "level" and not history and concept is None:
+        _suggest_budget(found)
+
+
+def _check_cut(cut: str | None, budget: int | None) -> None:
+    if cut == "level" and budget is not None:
+        raise InputError("--cut level takes no --budget; give one of them")
+
+
+def _suggest_budget(found: Topics) -> None:
+    if len(found) <= 1:
+        say("No level of this tree makes topics. Try --budget 10.", "dim")
+    elif (found.labels == NO_TOPIC).mean() > MOST_LEFT_OUT or found.counts.mean() < SMALL_TOPIC:
+        say("This level may be too fine. For fewer, broader topics try --budget 10.", "dim")
 
 
 def _one_line(text: str) -> str:
@@ -207,15 +225,15 @@ def evaluate(
     ] = None,
     query_vectors: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Or the queries as a .npy file, a row for each document asked for."),
+        Option(metavar="FILE", help="Or the queries as a .npy file, a row for each document or each Nth."),
     ] = None,
     every: Annotated[int, Option(metavar="N", min=1, help="Ask for every Nth document only.")] = 1,
     k: Hits = 5,
     withhold: Annotated[
         str | None, Option(metavar="LABEL", help="Test whether this category is noticed when it comes last.")
     ] = None,
-    cut: Cut = "level",
-    budget: Budget = 50,
+    cut: Cut = None,
+    budget: Budget = None,
     seed: Annotated[int, Option(metavar="S", min=0, max=2**32 - 1, help="Of the baselines.")] = 0,
     encoder: Encoder = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the figures as CSV too.")] = None,
@@ -226,6 +244,8 @@ def evaluate(
         raise InputError("--withhold needs --labels, the column that has the category")
     if queries and query_vectors:
         raise InputError("give --queries or --query-vectors, not both")
+    if withhold is None:  # which tries both cuts
+        _check_cut(cut, budget)
     tables = {}
     with working("queries") as progress:
         model = TopicModel.load(store)
@@ -243,13 +263,17 @@ def evaluate(
                 texts.index,
             )
         elif query_vectors:
-            asked = read_vectors(query_vectors), range(0, len(model), every)
+            given = read_vectors(query_vectors)
+            asked = given[::every] if len(given) == len(model) else given, range(0, len(model), every)
         if queries or query_vectors:
             tables[f"Search, {counted(k, 'hit')} a query"] = evaluation.retrieval(model.index, *asked, k)
         tables["Topics"] = evaluation.topic_quality(model, gold, cut, budget, seed)
     for title, table in tables.items():
         decimals = table.select_dtypes(float).map("{:.3f}".format, na_action="ignore")
         _show(title, table.assign(**decimals))
+    for name in filter(None, (labels, queries)):
+        if lacking := int(model.column(name).isna().sum()):
+            say(f"No {name} for {lacking:,} of {len(model):,} documents: scores that need it leave them out.")
     if out:
         long = pd.concat(
             {title: table.melt("method", var_name="measure") for title, table in tables.items()},

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.cobweb.encoding import Data, Table
 from workbench.errors import InputError, listing, unknown
-from workbench.goodtests import hitting
+from workbench.goodtests import hitting, spelling
 from workbench.goodtests.bits import NONE, listed
 from workbench.goodtests.limits import Limits
 from workbench.goodtests.rules import Decision, Rule, Values
@@ -32,7 +32,8 @@ class GoodTests:
     `label` is the column of classes. Every other cell is a category, numbers included. None, NaN, an empty
     text and the texts in `missing` are no value, and match nothing. Rows are named by a DataFrame's index, or
     else numbered from 0. A call that raises `InputError` leaves the model as it was. `max_rules` and
-    `max_steps` replace the limits at which a search is refused.
+    `max_steps` replace the limits at which a search is refused. Names and values that look like slips, such as
+    "low" beside "Low", are refused unless `as_typed`.
     """
 
     def __init__(
@@ -41,11 +42,12 @@ class GoodTests:
         min_support: int = 1,
         *,
         missing: str | Iterable[Hashable] = ("?",),
+        as_typed: bool = False,
         max_rules: int | None = None,
         max_steps: int | None = None,
     ) -> None:
         given = {"min_support": min_support, "max_rules": max_rules, "max_steps": max_steps}
-        self._label = label
+        self._label, self._as_typed = label, as_typed
         self._blanks = {"", *([missing] if isinstance(missing, str) else missing)}
         nothing = np.empty((0, 0), np.intp), np.empty(0, np.intp)
         self._state = State.of(validated(Limits, given), Names({}, {}, {}), *nothing)
@@ -69,6 +71,7 @@ class GoodTests:
         table = _distinctly_named(data)
         if self.label not in table.columns:
             raise InputError(unknown("column", self.label, table.columns))
+        self._check_columns(table)
         labels, classes = self._factorized(table, self.label)
         for name in table.index[labels == NONE]:
             raise InputError(f"the row '{name}' has no {self.label}")
@@ -95,8 +98,11 @@ class GoodTests:
 
     def update(self, data: Data) -> Self:
         """Make the table equal to `data`, by editing only the rows that differ. Rows are matched by name."""
-        wanted = dict(_named_rows(_distinctly_named(data)))
+        table, as_typed = _distinctly_named(data), self._as_typed
+        self._check_columns(table)
+        wanted = dict(_named_rows(table))
         with self._all_or_nothing():
+            self._as_typed = True  # on the way, an old spelling may stand beside the one that replaces it
             for name in [name for name in self._rows if name not in wanted]:
                 self.delete(name)
             for name, row in wanted.items():
@@ -104,7 +110,7 @@ class GoodTests:
                     self.add(row, name)
                 elif (old := self._cells(self._rows[name])) != self._filled(row):
                     self.change(name, dict.fromkeys(old) | row)
-        self._rows = {name: self._rows[name] for name in wanted}
+        self._rows, self._as_typed = {name: self._rows[name] for name in wanted}, as_typed
         return self
 
     def add(self, row: Object, name: Hashable = None) -> Hashable:
@@ -112,6 +118,7 @@ class GoodTests:
         name = self._next_name if name is None else name
         if name in self._rows:
             raise InputError(f"there is a row named '{name}' already")
+        self._check_object(self._state, row)
         place = self._free[-1] if self._free else len(self._rows)
         self._state, self._rows[name] = self._with(self._state, row, place)
         del self._free[-1:]
@@ -127,14 +134,17 @@ class GoodTests:
     def change(self, name: Hashable, cells: Object) -> None:
         """Change some cells of an object, or its class. None blanks a cell."""
         old = self._row(name)
-        row = self._cells(old) | dict(cells)
-        self._state, self._rows[name] = self._with(self._without(old), row, old.place)
+        others = self._without(old)
+        self._check_object(others, cells)
+        self._state, self._rows[name] = self._with(others, self._cells(old) | dict(cells), old.place)
 
-    def add_value(self, attribute: Hashable, value: Hashable, rows: Iterable[Hashable]) -> None:
+    def add_value(self, attribute: Hashable, value: Hashable, rows: Iterable[Hashable] | Hashable) -> None:
         """Give a value that no object has to the named `rows`, which must have none for the attribute."""
+        rows = [rows] if isinstance(rows, str) or not isinstance(rows, Iterable) else rows
         state, named = self._state, {self._row(name).place: name for name in rows}
         if attribute == self.label or not self._filled({attribute: value}) or not named:
             raise InputError("add_value needs an attribute other than the label, a value, and some rows")
+        self._check_object(state, {attribute: value})
         for other, holders in state.values_of(attribute).items():
             if other == value:
                 raise InputError(f"{attribute} = {value} is in use; give it to more rows with change")
@@ -201,6 +211,7 @@ class GoodTests:
         """One object's class, with the rules that fire: by their GMRTs, or with `girts` by any GIRT."""
         values = self._filled(row)
         self._check_attributes(row.keys())
+        self._check_object(self._state, {key: cell for key, cell in values.items() if key != self.label})
         fired, scores = self._state.fire(self._state.known(values.items()), girts)
         classes = self._state.names.classes
         present = {
@@ -213,6 +224,10 @@ class GoodTests:
         table, state = Table.of(data), self._state
         if table.columns.keys().isdisjoint(state.names.attributes):
             self._check_attributes(table.columns)
+        if not self._as_typed:
+            spelling.check_names(table.columns.keys() - {self.label}, state.names.attributes)
+            for name in filter(state.names.attributes.__contains__, table.columns):
+                spelling.check_values(name, [*state.values_of(name), *self._factorized(table, name)[1]])
         queries = (state.known(self._filled(row).items()) for _, row in _named_rows(table))
         labels = [self._winner(state.fire(query, girts)[1]) for query in queries]
         return pd.Series(labels, table.index, object, self.label)
@@ -294,12 +309,28 @@ class GoodTests:
             if attribute != self.label and attribute not in self._state.names.attributes:
                 raise InputError(unknown("attribute", attribute, self._state.names.attributes))
 
+    def _check_columns(self, table: Table) -> None:
+        for name in () if self._as_typed else table.columns:
+            spelling.check_values(name, self._factorized(table, name)[1])
+
+    def _check_object(self, state: State, row: Object) -> None:
+        values, names = self._filled(row), state.names
+        if self._as_typed:
+            return
+        spelling.check_names(row.keys(), {**names.attributes, self.label: None})
+        for attribute, value in values.items():
+            if attribute == self.label:
+                if value not in names.classes or not state.table.members[names.classes[value]].any():
+                    used = [label for label, i in names.classes.items() if state.table.members[i].any()]
+                    spelling.check_values(attribute, [*used, value])
+            elif isinstance(value, str) and not state.in_use((attribute, value)):
+                spelling.check_values(attribute, [*state.values_of(attribute), value])
+
     def _value_number(self, attribute: Hashable, value: Hashable) -> int:
-        values, columns = self._state.names.values, self._state.table.columns
-        if (attribute, value) not in values or not columns[values[attribute, value]].any():
+        if not self._state.in_use((attribute, value)):
             self._check_attributes([attribute])
             raise InputError(unknown(f"value of {attribute}", value, self._state.values_of(attribute)))
-        return values[attribute, value]
+        return self._state.names.values[attribute, value]
 
 
 def _distinctly_named(data: Data) -> Table:

@@ -95,6 +95,9 @@ class State(NamedTuple):
         numbers = [self.names.values[value] for value in values if value in self.names.values]
         return as_words(numbers, self.table.rows.shape[1])
 
+    def in_use(self, value: Value) -> bool:
+        return value in self.names.values and bool(self.table.columns[self.names.values[value]].any())
+
     def values_of(self, attribute: Hashable) -> dict[Hashable, list[int]]:
         """Those in use, each with the places of the objects that have it."""
         numbers = {value: number for (own, value), number in self.names.values.items() if own == attribute}

@@ -12,14 +12,17 @@ from typing import Any
 
 import numpy as np
 lazy from sentence_transformers import SentenceTransformer
+lazy from transformers.utils.logging import set_tqdm_hook
 
 from workbench.errors import InputError
 from workbench.storage import write_whole
 from workbench.text.index import Progress
 from workbench.text.vectors import Vectors, as_vectors, read_vectors
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MAKERS = "sentence-transformers/"  # which a short name stands for
+DEFAULT_ENCODER = f"{MAKERS}all-MiniLM-L6-v2"
 CHUNK = 512  # texts between two reports of progress, and in one file of a cache
+SAMPLE = 5  # documents that are embedded again, to check vectors that came with them
 PROBE = "People sort the things that they meet into kinds."
 
 
@@ -31,6 +34,24 @@ class Encoder:
             raise InputError("the encoder's name is empty")
         self.name = str(Path(name).resolve()) if Path(name).is_dir() else os.fspath(name)
         self.fingerprint: list[float] | None = None  # the vector of a fixed sentence, once it is known
+
+    def is_named_as(self, other: Encoder) -> bool:
+        return self.name.removeprefix(MAKERS) == other.name.removeprefix(MAKERS)
+
+    def check_made(self, texts: Sequence[str], vectors: Vectors) -> None:
+        """Refuse vectors that are not this model's for these texts: its queries would find nonsense."""
+        rows = np.linspace(0, len(texts) - 1, SAMPLE).astype(int)
+        own, given = self.embed([texts[row] for row in rows]), vectors[rows]
+        if own.shape != given.shape:
+            raise InputError(
+                f"the vectors have {given.shape[1]:,} dimensions, but those of {self.name} have {own.shape[1]:,}"
+            )
+        # The margin allows for lower precision, and for text that was tidied first.
+        if np.linalg.norm(own - given) > 0.5 * np.linalg.norm(own):
+            raise InputError(
+                f"the vectors are not those that {self.name} gives these documents; "
+                "check the encoder, the column and the order of the rows"
+            )
 
     def embed(
         self,
@@ -84,10 +105,14 @@ def _load(name: str) -> Any:
             "embedding text needs the extra 'text': pip install 'cobweb-workbench[text]', or give vectors of your own"
         )
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # This hides the bar for loading weights. Those for a download are the Hub's, and stay.
+    hook = set_tqdm_hook(lambda bar, arguments, options: bar(*arguments, **options | {"disable": True}))
     try:
         model = SentenceTransformer(name)
     except (OSError, ValueError) as error:
         raise InputError(f"the encoder {name} can't be loaded: {str(error).partition('\n')[0]}") from None
+    finally:
+        set_tqdm_hook(hook)
     if hasattr(model.tokenizer, "pad_token") and model.tokenizer.pad_token is None:  # as GPT-2 has none
         model.tokenizer.pad_token = model.tokenizer.eos_token
     return model

@@ -16,7 +16,7 @@ from workbench.text import metrics
 from workbench.text.index import METHODS, Index, whole_number
 from workbench.text.model import TopicModel
 from workbench.text.search import Integers
-from workbench.text.topics import BUDGET, NO_TOPIC
+from workbench.text.topics import NO_TOPIC
 from workbench.text.vectors import Vectors, as_vectors
 from workbench.text.words import Describer, top_words
 
@@ -51,8 +51,8 @@ def retrieval(index: Index, queries: ArrayLike, targets: ArrayLike, k: int = 5) 
 def topic_quality(
     model: TopicModel,
     gold: Sequence[object] | None = None,
-    cut: str = "level",
-    budget: int = BUDGET,
+    cut: str | None = None,
+    budget: int | None = None,
     seed: int = 0,
     lda: bool = True,
 ) -> pd.DataFrame:
@@ -92,7 +92,7 @@ def topic_quality(
 
 
 def withheld_category(
-    model: TopicModel, gold: Sequence[object], category: object, budget: int = BUDGET, seed: int = 0
+    model: TopicModel, gold: Sequence[object], category: object, budget: int | None = None, seed: int = 0
 ) -> pd.DataFrame:
     """Learn every other category anew, and then a batch of this one.
 

@@ -16,7 +16,7 @@ from workbench.errors import InputError, unknown
 from workbench.text.encoder import Encoder
 from workbench.text.index import Index, Progress, whole_number
 from workbench.text.search import Integers
-from workbench.text.topics import BUDGET, Topics
+from workbench.text.topics import Topics
 from workbench.text.vectors import Vectors, as_vectors
 from workbench.text.words import Lexicon
 
@@ -99,6 +99,10 @@ class TopicModel:
         texts, start = _checked(texts), len(self)
         size = len(texts) if batch_size is None else whole_number("batch_size", batch_size)
         columns = _columns(details, len(texts))
+        spellings = {name.casefold(): name for name in self._details}
+        for name in [name for name in columns if name not in self._details]:
+            if (usual := spellings.get(name.casefold(), name)) not in columns:
+                columns[usual] = columns.pop(name)
         if not texts:
             return self
         vectors = self.embed(texts) if vectors is None else as_vectors(vectors, self.index.dimensions)
@@ -146,20 +150,22 @@ class TopicModel:
         vectors[rows < 0] = fresh
         return vectors
 
-    def topics(self, cut: str = "level", budget: int = BUDGET, *, batch: int | None = None) -> Topics:
-        """By the `level` cut, or the `budget` cut with at most so many; now, or as they were after a batch."""
+    def topics(
+        self, cut: str | None = None, budget: int | None = None, *, batch: int | None = None
+    ) -> Topics:
+        """By the `level` cut, or the cut that a `budget` implies; now, or as they were after a batch."""
         if batch is not None and whole_number("batch", batch) > len(self.batches):
             raise InputError(f"there is no batch {batch:,}: the last is {len(self.batches):,}")
         latest = batch is None or batch == len(self.batches)
         index = self.index if latest or batch is None else self.index.rewound(self.batches[batch - 1])
         return Topics(index, self.lexicon, cut, budget)
 
-    def predict(self, texts: Iterable[str], cut: str = "level", budget: int = BUDGET) -> Integers:
+    def predict(self, texts: Iterable[str], cut: str | None = None, budget: int | None = None) -> Integers:
         """The topics of documents, which are not learned. `Topics.predict` takes vectors."""
         return self.topics(cut, budget).predict(self.embed(texts))
 
     def replay(
-        self, cut: str = "level", budget: int = BUDGET, batches: Sequence[int] | None = None
+        self, cut: str | None = None, budget: int | None = None, batches: Sequence[int] | None = None
     ) -> Iterator[tuple[int, Topics]]:
         """The topics after each batch, or after each of some, in one pass. Batches count from 1."""
         index = self.index.rewound(0)
@@ -169,7 +175,7 @@ class TopicModel:
                 yield batch, Topics(index, self.lexicon, cut, budget)
 
     def history(
-        self, cut: str = "level", budget: int = BUDGET, batches: Sequence[int] | None = None
+        self, cut: str | None = None, budget: int | None = None, batches: Sequence[int] | None = None
     ) -> pd.DataFrame:
         """Each topic's size and words after each batch."""
         tables = {batch: topics.to_frame() for batch, topics in self.replay(cut, budget, batches)}

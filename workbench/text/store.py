@@ -12,6 +12,7 @@ from typing import NamedTuple
 import filelock
 import numpy as np
 
+from workbench.cobweb.archive import is_archive
 from workbench.errors import InputError, counted
 from workbench.text.corpus import Corpus
 from workbench.text.encoder import Encoder
@@ -52,10 +53,14 @@ def add(
     keep_repeats: bool = False,
     progress: Callable[[str, int, int], object] = lambda *_: None,
 ) -> Added:
-    """Make the store or extend it. With both `vectors` and `encoder`, the one is taken to come from the other."""
+    """Make the store or extend it. With both `vectors` and `encoder`, the one must come from the other."""
     whole_number("the batch size", batch_size)
     vectors = None if vectors is None else corpus.aligned(vectors)
     store = store.resolve() if store.is_symlink() else store
+    if store.is_file() and not is_archive(store):
+        raise InputError(
+            f"{store} is not a store; name the store first, such as store.npz, and then one corpus"
+        )
     with _locked(store):
         if store.exists():
             model = TopicModel.load(store)
@@ -72,6 +77,8 @@ def add(
                 )
             else:
                 vectors = vectors[is_new]
+                if model.encoder:
+                    model.encoder.check_made(texts, vectors)
             details, learning = corpus.details.iloc[filled[is_new]], partial(progress, "learned")
             model.partial_fit(texts, vectors, batch_size=batch_size, details=details, progress=learning)
             model.save(store, force=True)
@@ -91,7 +98,7 @@ def use_encoder(store: Path, model: TopicModel, name: str | None, own_vectors: b
             raise InputError(
                 f"{store} was embedded by {own.name}; if these vectors were too, name it as their encoder"
             )
-    elif (other := Encoder(name)).name != own.name:
+    elif not own.is_named_as(other := Encoder(name)):
         if own_vectors or not own.fingerprint or not Path(name).is_dir():
             raise InputError(f"{store} was embedded by {own.name}, and takes no vectors from {name}")
         other.fingerprint = own.fingerprint

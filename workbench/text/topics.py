@@ -24,11 +24,14 @@ NO_TOPIC = -1
 class Topics:
     """A cut through the tree. A topic is a concept, named by the id that it keeps for as long as it exists."""
 
-    def __init__(self, index: Index, lexicon: Lexicon, cut: str = "level", budget: int = BUDGET) -> None:
+    def __init__(
+        self, index: Index, lexicon: Lexicon, cut: str | None = None, budget: int | None = None
+    ) -> None:
+        self.cut = cut = cut or ("level" if budget is None else "budget")
         if cut not in CUTS:
             raise InputError(unknown("cut", cut, CUTS))
         self._index, self._lexicon, self._taxonomy = index, lexicon, index.taxonomy()
-        taxonomy, budget = self._taxonomy, whole_number("budget", budget)
+        taxonomy, budget = self._taxonomy, whole_number("budget", BUDGET if budget is None else budget)
         found = level_cut(taxonomy) if cut == "level" else budget_cut(taxonomy, budget)
         self._positions = sorted(
             found, key=lambda concept: (-taxonomy.counts[concept], taxonomy.ids[concept])

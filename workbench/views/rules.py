@@ -150,7 +150,7 @@ def _sources(sheet: Sheet) -> None:
 def _learn(sheet: Sheet, cells: pd.DataFrame, label: str, support: int, missing: list[str]) -> GoodTests:
     first = sheet.model is None
     if sheet.model is None or sheet.settings != (label, support, missing, list(cells)):
-        sheet.model = GoodTests(label, support, missing=missing).fit(cells)
+        sheet.model = GoodTests(label, support, missing=missing, as_typed=True).fit(cells)
         sheet.settings = label, support, missing, list(cells)
     elif cells.equals(sheet.learned):
         return sheet.model
