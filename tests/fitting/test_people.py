@@ -129,3 +129,40 @@ def test_the_command(cli):
     assert "Each person's best model" in done.stdout
     assert "'=1+1" in Path("out/people.csv").read_text()
     assert workbench.Findings.load("out").people.participant.tolist() == ["=1+1"]
+
+
+def sheet(design):
+    """`trial` starts again in each phase."""
+    responses = workbench.run(design, participants=1, models="context").responses
+    return responses[["participant", "phase", "trial", "item", "response", "category"]]
+
+
+def test_trials_that_are_numbered_within_phases_are_put_in_the_schedules_order():
+    trials = sheet(experiment())
+    found = fitted(trials.sort_values("trial", kind="stable").to_csv(index=False))
+    assert found.people.equals(fitted(trials.to_csv(index=False)).people)
+    assert found.counts.iloc[0].tolist()[2:] == [15, 15, 7, 7]
+
+
+def test_trials_that_contradict_the_schedule_are_refused():
+    trials = sheet(experiment())
+    labelled = trials.assign(category=trials.category.fillna("A"))
+    for table, message in [
+        (
+            trials.sort_values("trial", kind="stable").drop(columns="trial"),
+            "'learning' after one of 'transfer'",
+        ),
+        (labelled.rename(columns={"phase": "stage"}), "the column 'stage' holds the phases' names"),
+        (labelled.drop(columns=["phase", "trial"]), "22 learning trials, where the schedule has 15"),
+        (trials[trials.phase == "transfer"], "0 learning trials, where the schedule has 15"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            fitted(table.to_csv(index=False))
+
+
+def test_probes_come_between_blocks_only():
+    design = experiment({"train": "learning", "blocks": 3, "probe": {"test": "probe"}})
+    trials = sheet(design)
+    assert fitted(trials.to_csv(index=False), design).counts.tests.item() == 21
+    with pytest.raises(InputError, match="against the schedule"):
+        fitted(trials.sort_values("trial", kind="stable").to_csv(index=False), design)

@@ -144,3 +144,31 @@ def test_a_plugin_is_fitted_on_a_cluster_that_lacks_its_file():
         remote = workbench.fit("medin_schaffer_2", cluster=client, **options)
     pd.testing.assert_frame_equal(remote.models, workbench.fit("medin_schaffer_2", **options).models)
     assert "SHA-256" in remote.record["plugins"]["delta"]
+
+
+def test_the_manuals_model_is_not_charged_for_gamma():
+    Path("delta.py").write_text(DELTA)
+    plugins.load("delta.py")
+    found = workbench.fit("medin_schaffer_2", models="delta", participants=2, evaluations=10)
+    assert found.parameters.parameter.tolist() == ["rate", "phi", "lapse"]
+
+
+def test_pieces_are_done_again_after_an_edit_to_a_module_that_a_plugin_imports(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("own").mkdir()
+    Path("own/delta.py").write_text(
+        "from delta_helper import K\n" + DELTA.replace("self.phi", "K * self.phi")
+    )
+    Path("own/delta_helper.py").write_text("from delta_constants import K\n")
+
+    def score(k):
+        Path("own/delta_constants.py").write_text(f"K = {k}\n")
+        plugins.load("own/delta.py")
+        options = {"models": "delta", "participants": 2, "fit": False, "pieces": "pieces"}
+        return workbench.compare("medin_schaffer_2", **options).means["mean"].tolist(), len(
+            [*Path("pieces").rglob("*.json")]
+        )
+
+    first, edited, again = score(1), score(0.01), score(1)
+    assert first[0] != edited[0]
+    assert again == (first[0], edited[1])

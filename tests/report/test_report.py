@@ -86,7 +86,7 @@ def test_names_stay_text_in_latex_and_markdown():
     )
     assert r"\caption{50\% \& more}" in latex.table(table, "t")
     assert r"| \[a\_b\] \<c\> \& 5%\| | -0.500 |" in markdown.table(table)
-    assert latex.escaped("a---b λ") == r"a-{}-{}-b $\lambda$"
+    assert latex.escaped("a---b λ") == r"a-\kern0pt-\kern0pt-b $\lambda$"
 
 
 def test_the_latex_compiles_and_shows_the_names(hostile):
@@ -203,3 +203,43 @@ def test_an_evolution_is_reported():
     workbench.evolve(quick, out="evolved")
     assert "Valsalam et al. (2005)" in " ".join(Page(workbench.write_report("evolved", "paper")).texts)
     assert Path("paper/figure-weights.pdf").exists()
+
+
+def methods_of(found):
+    return " ".join(methods.paper(found.record, []).methods)
+
+
+def test_the_methods_name_what_was_fixed_and_what_was_fitted():
+    quick = {"participants": 2, "evaluations": 10, "parameters": {"structure": "flat", "lapse": 0}}
+    for study in workbench.fit, workbench.compare:
+        text = methods_of(study("medin_schaffer_2", models="cobweb", **quick))
+        assert all(part in text for part in ("structure = flat", "lapse = 0", "with alpha and gamma fitted"))
+        assert "alpha =" not in text
+        assert "The response was the likeliest answer" in text
+
+
+def test_the_methods_of_a_disagreement():
+    models = {"full": {"model": "cobweb"}, "lesion": {"model": "cobweb", "merge": False}}
+    design = experiment(models=models, individual_differences={"alpha": {"log_sd": 1}})
+    found = workbench.compare(design, models=list(models), fit=False, power=0.9)
+    text = methods_of(found)
+    assert text.count("merge = false") == 1
+    assert all(part in text for part in ("400 participants", "power of 0.9", "lognormal", "No parameter was"))
+    twins = workbench.compare(
+        experiment(), models=["context", "prototype"], parameters={"lapse": 1}, participants=20
+    )
+    assert set(zip(twins.items.distance, twins.items.model, twins.items.rival, strict=True)) == {
+        (0, "context", "prototype")
+    }
+
+
+def test_the_methods_of_a_fit_to_people():
+    trials = workbench.run(experiment(), participants=2).responses
+    text = methods_of(workbench.fit(experiment(), data=trials, models="context", evaluations=10))
+    assert "the trials of 2 participants" in text
+    assert "lowest BIC" in text
+
+
+def test_an_option_is_no_dash_and_a_value_near_1_keeps_its_digits():
+    assert markdown.escaped("--evaluations") == r"\--evaluations"
+    assert Table("t", "", pd.DataFrame({"value": [0.99998765]}), ["value"]).cells()[1] == ["0.99998765"]

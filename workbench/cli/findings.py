@@ -60,6 +60,13 @@ def _fit(findings: Findings) -> None:
 
 
 def _people(findings: Findings) -> None:
+    trials = (
+        findings.counts
+        if findings.counts.condition.nunique() > 1
+        else findings.counts.drop(columns="condition")
+    )
+    cut = f" These are the first {MOST_PEOPLE}; --out saves all." * (len(trials) > MOST_PEOPLE)
+    _show("Each person's trials", trials[:MOST_PEOPLE], dict.fromkeys(trials, ""), notes.COUNTS + cut)
     totals = dict.fromkeys(["log_likelihood", "guessing", "AIC", "BIC"], ".1f")
     models = findings.models.rename(columns={"aic": "AIC", "bic": "BIC"})
     _show(

@@ -2,9 +2,10 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import compress, product
+from itertools import compress, groupby, product
 
 from workbench.cobweb.statistics import LARGEST, MISSING
 from workbench.design.conditions import Group
@@ -62,6 +63,7 @@ def read_people(text: str, name: str, design: Design) -> list[Person]:
                 f"{name} can't say on which trials of '{plan.name}' the feature was shown; "
                 "add a column 'feedback' of 1 and 0"
             )
+    _check_unnamed_phases(table, design)
     groups = {group.name: group for group in design.groups}
     rows: dict[tuple[str, str], list[int]] = {}
     for row, cells in enumerate(table.data):
@@ -79,17 +81,56 @@ def read_people(text: str, name: str, design: Design) -> list[Person]:
     if len(rows) > MOST_PEOPLE:
         raise InputError(f"{name}: more than {MOST_PEOPLE:,} participants, which is the limit")
     trials, reader = numbers(table, "trial"), _Reader(table, design)
-    return [
-        reader.person(who, groups[condition], _in_order(table, own, trials))
-        for (condition, who), own in rows.items()
-    ]
+    return [reader.person(who, groups[condition], own, trials) for (condition, who), own in rows.items()]
 
 
-def _in_order(table: Document, rows: list[int], trials: list[float]) -> list[int]:
-    """By `trial` if that numbers all of a person's trials. If it starts again, as in each block, by row."""
+def counts(person: Person, group: Group) -> dict[str, int]:
+    """The person's lessons and tests, beside the most that the schedule gives."""
+    timeline = group.timeline
+    lessons = sum(
+        category != NONE if phase == NONE else not timeline.plans[phase].spec.test
+        for phase, category in zip(person.phases, person.categories, strict=True)
+    )
+    return {
+        "lessons": lessons,
+        "scheduled_lessons": timeline.lessons,
+        "tests": len(person.items) - lessons,
+        "scheduled_tests": len(timeline) - timeline.lessons,
+    }
+
+
+def _check_unnamed_phases(table: Document, design: Design) -> None:
+    """Without `phase`, every trial with a category is learned from, even if another column calls it a test."""
+    names = {plan.name for group in design.groups for plan in group.timeline.plans}
+    for column in [c for c in table.columns if c not in (*REQUIRED, *OPTIONAL)] * (
+        "phase" not in table.columns
+    ):
+        values = {cells[column] for cells in table.data if column in cells}
+        if len(values) > 1 and values <= names:
+            raise InputError(f"{table.name}: the column '{column}' holds the phases' names; call it 'phase'")
+
+
+def _stages(plans: list[Plan]) -> list[int]:
+    """Each phase's rank in time. A probe has that of its host, and tests in a row share one."""
+    stages, learned = [], 0
+    for plan in plans:
+        learned += not (plan.spec.test or plan.host)
+        stages.append(2 * learned - (not (plan.host or plan).spec.test))
+    return stages
+
+
+def _in_order(table: Document, phases: dict[int, int], trials: list[float], plans: list[Plan]) -> list[int]:
+    """The rows, which are the keys of `phases`, by `trial` if that numbers all of a person's trials or of each phase's.
+
+    If it starts again within a phase, as in each block, they keep their order.
+    """
+    rows = list(phases)
     numbered = [row for row in rows if not math.isnan(trials[row])]
     if len({trials[row] for row in numbered}) == len(rows):
         return sorted(rows, key=trials.__getitem__)
+    once = len({(phases[row], trials[row]) for row in numbered}) == len(rows)
+    if once and not any(plan.host for plan in plans):
+        return sorted(rows, key=lambda row: (phases[row], trials[row]))
     first = min((trials[row] for row in numbered), default=0)
     last: dict[str | None, float] = {}  # in each phase
     for row in numbered:
@@ -109,13 +150,15 @@ class _Reader:
         self._table, self._answers = table, _places(design.columns.answers)
         self._numbers: dict[str, list[float]] = {}
 
-    def person(self, name: str, group: Group, rows: list[int]) -> Person:
+    def person(self, name: str, group: Group, rows: list[int], trials: list[float]) -> Person:
         stimuli, plans, named = group.stimuli, group.timeline.plans, "phase" in self._table.columns
         phases, items, categories = map(_places, ([p.name for p in plans], stimuli.ids, stimuli.categories))
+        phase_of = {row: self._place(row, "phase", phases, named) for row in rows}
+        rows = _in_order(self._table, phase_of, trials, plans)
         person = Person(
             name,
             group.name,
-            [self._place(row, "phase", phases, named) for row in rows],
+            [phase_of[row] for row in rows],
             [self._place(row, "item", items, True) for row in rows],
             [self._place(row, "category", categories) for row in rows],
             [],
@@ -138,11 +181,43 @@ class _Reader:
             self._add_generated(person, stimuli, row, item, plan.spec.hide if plan else [])
         if max(person.responses) == NONE:
             raise self._table.error(f"participant {name} has no response to fit", rows[0])
+        self._check_lessons(person, group, rows)
+        if named:
+            self._check_order(person, plans, rows)
         for feature in sorted(stimuli.distractors):
             if (column := self._column(feature)) in self._table.columns:
                 values = _places(stimuli.attributes[feature])
                 person.distractors[feature] = [self._place(row, column, values) for row in rows]
         return person
+
+    def _check_lessons(self, person: Person, group: Group, rows: list[int]) -> None:
+        """Fewer than the schedule's can be right, as for someone who met a criterion or left early."""
+        lessons, most = counts(person, group)["lessons"], group.timeline.lessons
+        if lessons > most or (most and not lessons):
+            if not lessons:
+                advice = "a model has to be shown the learning trials too, with their categories"
+            elif NONE in person.phases:
+                advice = "add a column 'phase', or leave 'category' empty on tests"
+            else:
+                advice = "remove any repeated rows, or correct the schedule"
+            raise self._table.error(
+                f"participant {person.name} has {lessons:,} learning trials, where the schedule has {most:,}; {advice}",
+                rows[0],
+            )
+
+    def _check_order(self, person: Person, plans: list[Plan], rows: list[int]) -> None:
+        stages, runs, before = _stages(plans), Counter[int](), person.phases[0]
+        for phase, run in groupby(zip(person.phases, rows, strict=True), key=lambda pair: pair[0]):
+            runs[phase] += 1
+            too_often = plans[phase].host and runs[phase] > plans[phase].blocks
+            if stages[phase] < stages[before] or too_often:
+                raise self._table.error(
+                    f"participant {person.name} has a trial of '{plans[phase].name}' after one of "
+                    f"'{plans[before].name}', against the schedule; number their trials straight through, "
+                    "in the order in which they came",
+                    next(run)[1],
+                )
+            before = phase
 
     def _prompt(self, row: int, plan: Plan | None) -> int:
         if not plan or len(plan.prompts) == 1:

@@ -8,7 +8,7 @@ from typing import IO, Unpack
 import pandas as pd
 
 from workbench.design.files import decoded, read_text
-from workbench.design.people import read_people
+from workbench.design.people import counts, read_people
 from workbench.errors import InputError
 from workbench.fitting import comparison, groups, individuals, recovery
 from workbench.fitting.objectives import RESPONSE_RULE
@@ -57,10 +57,16 @@ def fit(
     name, text = _table(data)
     people, free = read_people(text, name, design), plan.spaces(RESPONSE_RULE["likelihood"])
     pairs = [(person, label) for person in people for label in models]
+    conditions = {group.name: group for group in design.groups}
+    counted = pd.DataFrame(
+        {"condition": p.condition, "participant": p.name} | counts(p, conditions[p.condition]) for p in people
+    )
     return plan.carry_out(
         "fit",
-        {"data": name, "sha256": hashlib.sha256(text.encode()).hexdigest()},
-        lambda workers: individuals.fit(design, pairs, models, free, plan.evaluations, workers),
+        {"data": name, "sha256": hashlib.sha256(text.encode()).hexdigest(), "people": len(people)},
+        lambda workers: (
+            individuals.fit(design, pairs, models, free, plan.evaluations, workers) | {"counts": counted}
+        ),
     )
 
 
@@ -80,11 +86,16 @@ def compare(
     participants who would tell the models apart with probability `power`.
     """
     plan = Plan.of(experiments or comparison.studies(), comparison.rivals, **options)
+    questions = comparison.questions(plan, disagreement, names(phases), power)
     details = {"fit": fit, "disagreement": disagreement, "phases": names(phases), "power": power}
+    details["questions"] = {
+        name: {"participants": question.design.spec.participants, "phases": question.phases}
+        for name, question in questions.items()
+    }
     return plan.carry_out(
         "compare",
         details,
-        lambda workers: comparison.compare(plan, fit, disagreement, names(phases), power, workers),
+        lambda workers: comparison.compare(plan, fit, questions, workers),
     )
 
 

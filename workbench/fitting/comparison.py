@@ -1,6 +1,6 @@
 """Every model on every experiment: a grid of fits and effects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import pandas as pd
@@ -36,9 +36,18 @@ def rivals(design: Design) -> list[str]:
     return list(dict.fromkeys([*design.spec.models, *([] if images else theories)]))
 
 
-def compare(
-    plan: Plan, fit: bool, everywhere: bool, phases: Sequence[str], power: float, workers: Workers
-) -> Tables:
+def questions(
+    plan: Plan, everywhere: bool, phases: Sequence[str], power: float
+) -> dict[str, disagreement.Question]:
+    """For the experiments on which to tell the models apart."""
+    return {
+        name: disagreement.Question.of(design, phases, power, plan.options.get("participants"))
+        for name, design in plan.designs.items()
+        if everywhere or not any(comparison.human for comparison in design.comparisons)
+    }
+
+
+def compare(plan: Plan, fit: bool, planned: Mapping[str, disagreement.Question], workers: Workers) -> Tables:
     for label in plan.versions.keys() & HEADINGS:
         raise InputError(f"the grid has a column '{label}' of its own; give the model another label")
     models: dict[str, Lineup] = {}
@@ -62,11 +71,6 @@ def compare(
                 problems.append(Problem([target], free, objective, plan.evaluations))
     if not any(models.values()):
         raise InputError(f"{notes[0][0]} on {notes[0][1]}: {notes[0][2]}")
-    planned = {
-        name: disagreement.Question.of(design, phases, power, plan.options.get("participants"))
-        for name, design in plan.designs.items()
-        if everywhere or not any(comparison.human for comparison in design.comparisons)
-    }
     best, tables = groups.solve(problems, workers)
     for problem, values in zip(problems, best, strict=True):
         models[problem.scope][problem.label] = with_values(problem.targets[0].model, values)

@@ -137,13 +137,13 @@ def _tally(responses: Responses, shape: tuple[int, int, int], phases: list[str],
 
 def _items(design: Design, phases: list[str], profiles: Mapping[str, Profile]) -> Iterator[dict[str, Any]]:
     """`distance` is the total variation between the two models that lie farthest apart."""
-    labels = list(profiles)
+    labels, pairs = list(profiles), list(itertools.combinations(range(len(profiles)), 2))
     for group in design.groups:
         p = np.stack([profiles[label][group.name] for label in labels], axis=2)
         for phase, item in np.argwhere(~np.isnan(p).any(axis=(2, 3))):
             gaps = p[phase, item, :, None] - p[phase, item, None]
             distances = np.abs(gaps).sum(axis=2) / 2
-            one, other = np.unravel_index(distances.argmax(), distances.shape)
+            one, other = max(pairs, key=distances.__getitem__)
             answer = np.abs(gaps[one, other]).round(9).argmax()
             yield {
                 "condition": group.name,

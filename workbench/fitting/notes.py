@@ -6,7 +6,7 @@ import pandas as pd
 
 from workbench.errors import listing
 from workbench.fitting.individuals import WHO
-from workbench.fitting.recovery import VERDICTS
+from workbench.fitting.recovery import RECOVERED, UNTOLD, WEAK
 from workbench.fitting.space import significant
 from workbench.results.findings import Findings
 
@@ -15,10 +15,18 @@ PEOPLE = (
     "Guessing is the log likelihood of even choices. A person's best model has the lowest BIC, "
     "and its weight says how clear that choice is, from 0 to 1."
 )
+COUNTS = (
+    "The trials that each person learned from and was tested on, beside the most that the schedule gives."
+)
 ITEMS = "Distance is the total variation between the two models that lie farthest apart on the item."
 CONFUSION = (
     "Each row shows how a model's simulated people divide among the models that fit them best, by BIC."
 )
+_ADVICE = {
+    ("not recovered",): "This design does not recover {}: don't interpret one person's value.",
+    ("weak", "at most weak"): "This design recovers {} weakly at best: don't interpret one person's value.",
+    ("at least weak", UNTOLD): "Simulate more people to tell whether this design recovers {}.",
+}
 
 
 def scores(models: pd.DataFrame) -> str:
@@ -64,15 +72,14 @@ def best_models(findings: Findings) -> pd.DataFrame:
 
 def recovery(findings: Findings, quoted: Callable[[str], str] = str) -> str:
     """`quoted` is applied to users' names."""
-    table, least = findings.parameters, VERDICTS["recovered"]
+    table = findings.parameters
     lines = [
         (
             f"The rank correlation of true and fitted values over {findings.record['people']:,} people, with its 95% "
-            f"interval. From {least} up, a parameter counts as recovered."
+            f"interval. A verdict holds over the whole interval: recovered from {RECOVERED}, weak from {WEAK}."
         )
     ]
-    for label, own in table[table.verdict != "recovered"].groupby("model", sort=False):
-        lines.append(
-            f"This design does not recover {quoted(listing(own.parameter))} of {quoted(str(label))}: don't interpret one person's value."
-        )
+    for verdicts, sentence in _ADVICE.items():
+        for label, own in table[table.verdict.isin(verdicts)].groupby("model", sort=False):
+            lines.append(sentence.format(f"{quoted(listing(own.parameter))} of {quoted(str(label))}"))
     return "\n".join(lines)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, TypedDict, Unpack
 
+import pandas as pd
+
 from workbench.design.cautions import cautions
 from workbench.design.design import Design
 from workbench.design.files import Reference, Source
@@ -115,12 +117,12 @@ class Plan:
             connected(given.get("cluster"), given.get("jobs")) as client,
         ):
             tables = work(Workers(given.get("jobs"), client, folder, given.get("progress")))
-            findings = Findings(self._record(command, details), tables)
+            findings = Findings(self._record(command, details, tables), tables)
             if out is not None:
                 findings.save(out, force=force)
         return findings
 
-    def _record(self, command: str, details: Mapping[str, Any]) -> dict[str, Any]:
+    def _record(self, command: str, details: Mapping[str, Any], tables: Tables) -> dict[str, Any]:
         extras = (model.extra for own in self.versions.values() for model in own if model.extra)
         experiments = {}
         for name, design in self.designs.items():
@@ -136,7 +138,16 @@ class Plan:
             ),
             "evaluations": self.evaluations,
             "experiments": experiments,
+            "fitted": {name: _fitted(tables["parameters"], name) for name in experiments},
         }
+
+
+def _fitted(parameters: pd.DataFrame, experiment: str) -> dict[str, list[str]]:
+    """Each model's free parameters. Only in a comparison are they chosen for each experiment."""
+    own = parameters[parameters.experiment == experiment] if "experiment" in parameters else parameters
+    return {
+        str(label): list(dict.fromkeys(rows.parameter)) for label, rows in own.groupby("model", sort=False)
+    }
 
 
 def _read(experiments: Experiments, participants: int | None, seed: int | None) -> dict[str, Design]:

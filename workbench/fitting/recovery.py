@@ -23,7 +23,8 @@ from workbench.simulate.pieces import Workers
 from workbench.simulate.session import Session
 
 FEWEST_PEOPLE = 5
-VERDICTS = {"recovered": 0.7, "weak": 0.4}  # the least rank correlation for each
+WEAK, RECOVERED = 0.4, 0.7  # the least rank correlation for each
+UNTOLD = "too few people to tell"
 COLUMNS = (
     {"model": "str", "parameter": "str", "people": "int64"}
     | dict.fromkeys(["spearman", "low", "high", "at_bound"], "float64")
@@ -110,7 +111,26 @@ def _agreement(estimates: pd.DataFrame) -> dict[str, Any]:
     """The interval is Fisher's, with Bonett and Wright's (2000) variance for ranks."""
     n, rho = len(estimates), float(spearman(estimates.true.to_numpy(float), estimates.value.to_numpy(float)))
     margin = 1.959964 * np.sqrt((1 + rho**2 / 2) / (n - 3))
-    low, high = np.tanh(np.arctanh(np.clip(rho, -1 + 1e-12, 1 - 1e-12)) + np.array([-margin, margin]))
-    verdict = next((word for word, least in VERDICTS.items() if rho >= least and low > 0), "not recovered")
+    most = 1 - 12 / (n**3 - n)  # with one pair of ranks swapped: a perfect order would leave no interval
+    low, high = np.tanh(np.arctanh(np.clip(rho, -most, most)) + np.array([-margin, margin]))
+    low, high = np.minimum(low, rho), np.maximum(high, rho)
     at_bound = estimates.at_bound.notna().mean()
-    return {"people": n, "spearman": rho, "low": low, "high": high, "at_bound": at_bound, "verdict": verdict}
+    return {
+        "people": n,
+        "spearman": rho,
+        "low": low,
+        "high": high,
+        "at_bound": at_bound,
+        "verdict": verdict(low, high),
+    }
+
+
+def verdict(low: float, high: float) -> str:
+    """Only what holds over the whole interval. There is none if everyone's fitted value is the same."""
+    if not high >= WEAK:
+        return "not recovered"
+    if low >= RECOVERED:
+        return "recovered"
+    if low >= WEAK:
+        return "weak" if high < RECOVERED else "at least weak"
+    return "at most weak" if high < RECOVERED else UNTOLD

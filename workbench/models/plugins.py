@@ -9,6 +9,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec
@@ -20,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from workbench.errors import InputError, listing
-from workbench.models import MODELS
+from workbench.models import MODELS, imports
 from workbench.models.protocol import Answers, Model, Trials
 
 GROUP = "cobweb_workbench.models"
@@ -59,21 +60,33 @@ def load(file: str | os.PathLike[str]) -> None:
     """Run a Python file that registers models."""
     path, before = Path(file), dict(MODELS)
     try:
-        plugin = Plugin(path, path.read_bytes())
+        source = path.read_bytes()
+        plugin = Plugin(path, source, imports.digest(_helpers(path, source)))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     plugin.run()
     added = [name for name, kind in MODELS.items() if kind is not before.get(name)]
     if not added:
         raise InputError(f'{path} adds no model: put @workbench.register("NAME") above its class')
+    origin = f"{path.name}, SHA-256 {plugin.digest}"
+    origin += f", with modules of SHA-256 {plugin.helpers}" if plugin.helpers else ""
     for name in added:
-        ORIGINS[name], FILES[name] = f"{path.name}, SHA-256 {plugin.digest}", plugin
+        ORIGINS[name], FILES[name] = origin, plugin
+
+
+def _helpers(path: Path, source: bytes) -> dict[str, list[bytes]]:
+    """The user's own modules that it imports. As for a script, its folder is searched first."""
+    folder = str(path.resolve().parent)
+    sys.path[:] = [folder, *(other for other in sys.path if other != folder)]
+    invalidate_caches()
+    return imports.own_modules(imports.imported(source))
 
 
 @dataclass(frozen=True)
 class Plugin:
     path: Path
     source: bytes
+    helpers: str  # the digest of the user's own modules that it imports
 
     @property
     def digest(self) -> str:
@@ -81,9 +94,16 @@ class Plugin:
 
     @property
     def module(self) -> str:
-        return f"workbench_plugin_{self.digest[:16]}"
+        return f"workbench_plugin_{self.digest[:16]}{self.helpers[:16]}"
 
     def run(self) -> None:
+        helpers = _helpers(self.path, self.source)
+        if imports.digest(helpers) != self.helpers:
+            raise InputError(
+                f"{self.path}: a worker lacks the modules that it imports, or has other versions"
+            )
+        for name in [name for name in sys.modules if name.partition(".")[0] in helpers]:
+            del sys.modules[name]  # it may have been imported before an edit
         loader = SourceFileLoader(self.module, str(self.path.absolute()))
         module = sys.modules[loader.name] = module_from_spec(ModuleSpec(loader.name, loader))
         module.__file__ = loader.path
@@ -99,11 +119,11 @@ class Plugin:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A cluster's worker may not have the file, so it runs the source as it receives it."""
-        return _received, (self.path, self.source)
+        return _received, (self.path.absolute(), self.source, self.helpers)
 
 
-def _received(path: Path, source: bytes) -> Plugin:
-    plugin = Plugin(path, source)
+def _received(path: Path, source: bytes, helpers: str) -> Plugin:
+    plugin = Plugin(path, source, helpers)
     with _RUNNING:
         if plugin.module not in sys.modules:
             plugin.run()

@@ -18,6 +18,7 @@ CAPTIONS = {
     "models": "Each model's fit.",
     "parameters": "The fitted values, and the bounds of the search.",
     "people": f"Each participant under each model. {notes.PEOPLE}",
+    "counts": notes.COUNTS,
     "fits": f"Every comparison with human data. {runs.INTERVALS}",
     "effects": "The effects. Of a claim with several parts, the weakest is given.",
     "means": f"The simulated means. {runs.INTERVALS}",

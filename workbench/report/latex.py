@@ -36,8 +36,8 @@ PREAMBLE = r"""\documentclass{article}
 
 def escaped(text: str) -> str:
     text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", text)
-    pieces = re.split(r"(?<=-)(?=-)", text)  # two hyphens are not a dash
-    return "{}".join("".join(map(_character, piece)) for piece in pieces)
+    pieces = re.split(r"(?<=-)(?=-)", text)  # two hyphens are no dash; TeX drops a {} when it hyphenates
+    return r"\kern0pt".join("".join(map(_character, piece)) for piece in pieces)
 
 
 def _character(character: str) -> str:
@@ -73,11 +73,12 @@ def table(part: Table, label: str) -> str:
     else:
         lines = [r"\begin{table}[htbp]", r"\centering\footnotesize", caption, r"\smallskip"]
         lines += [
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",  # numbers can't wrap
             rf"\begin{{tabular}}{{{columns}}}",
             *top,
             *rows,
             r"\bottomrule",
-            r"\end{tabular}",
+            r"\end{tabular}}",
             r"\end{table}",
         ]
     return "\n".join(lines) + "\n"

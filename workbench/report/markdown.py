@@ -6,7 +6,7 @@ from workbench.report.paper import Paper, Table, numeric
 
 
 def escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&#$~@]|:(?=//)", r"\\\g<0>", re.sub(r"\s+", " ", text))
+    return re.sub(r"[\\`*_\[\]<>|&#$~@]|:(?=//)|-(?=-)", r"\\\g<0>", re.sub(r"\s+", " ", text))
 
 
 def table(part: Table) -> str:

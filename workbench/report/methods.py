@@ -1,7 +1,7 @@
 """The methods, in words, from a run's record alone. A key that has no phrase is given as the file has it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from workbench.errors import counted
@@ -64,7 +64,7 @@ DESCRIBED = {
     "published",
     "schedule",
 }
-DESCRIBED |= {"conditions", "counterbalance", "response", "comparisons", "effects"}
+DESCRIBED |= {"conditions", "counterbalance", "response", "comparisons", "effects", "individual_differences"}
 
 
 def paper(record: Keys, parts: list[Figure | Table]) -> Paper:
@@ -79,17 +79,14 @@ def paper(record: Keys, parts: list[Figure | Table]) -> Paper:
     if command := record.get("command"):
         experiments = record["experiments"]
         title = f"{command.capitalize()}: {', '.join(experiments)}"
-        paragraphs = [
-            _procedure(record),
-            *(_experiment(name, own, False) for name, own in experiments.items()),
-        ]
+        paragraphs = [*(_studied(name, record) for name in experiments), _procedure(record)]
     else:
         own = record["experiment"] | {
             "models": {label: record["experiment"]["models"][label] for label in record["models"]}
         }
         experiments, title = {record["name"]: own}, own.get("title", record["name"])
         paragraphs = [
-            f"{_experiment(record['name'], own, True)} {_models(own['models'], record['vary'])} {_analysis(own)}"
+            f"{_experiment(record['name'], own, True)} {_models(own['models'], record['vary'], {}, ())} {_analysis(own)}"
         ]
     names = (settings["model"] for own in experiments.values() for settings in own["models"].values())
     cited = [KNOWN[key] for name in names for key in MODELS.get(name, ())[1:]]
@@ -99,7 +96,7 @@ def paper(record: Keys, parts: list[Figure | Table]) -> Paper:
 
 
 def _experiment(name: str, spec: Keys, simulated: bool) -> str:
-    """`simulated`: it was run just as the file says."""
+    """`simulated`: its participants were those of the file, and not people with trials of their own."""
     conditions = {name: own or {} for name, own in spec.get("conditions", {}).items()}
     sentences = [
         f"The experiment was “{spec.get('title', name)}”"
@@ -127,6 +124,12 @@ def _experiment(name: str, spec: Keys, simulated: bool) -> str:
             if sampled
             else "The response was the likeliest answer."
         )
+        for key, spread in spec.get("individual_differences", {}).items():
+            kind, sd = ("lognormal", "log_sd") if spread.get("log_sd") else ("normal", "sd")
+            sentences.append(
+                f"Each participant's {key} was drawn from a {kind} distribution around the model's value, with a "
+                f"standard deviation of {spread[sd]:g}{' in its natural logarithm' * (sd == 'log_sd')}."
+            )
     sentences += [
         f"Its setting {key} was {_value(value)}." for key, value in spec.items() if key not in DESCRIBED
     ]
@@ -179,17 +182,20 @@ def _phase(phase: Keys) -> str:
     return ", ".join(parts)
 
 
-def _models(models: Mapping[str, Keys], vary: Keys) -> str:
+def _models(models: Mapping[str, Keys], vary: Keys, fitted: Keys, asked: Collection[str]) -> str:
+    """`asked`: the parameters that the user fixed, which are given even at their defaults."""
     sentences = []
     for label, settings in models.items():
+        free = [key for key in fitted.get(label, ()) if key in settings]
         fixed = [
             f"{key} = {_value(value)}"
             for key, value in settings.items()
-            if key != "model"
-            and (key, value) not in UNREMARKABLE
+            if key not in ("model", *free)
+            and ((key, value) not in UNREMARKABLE or key in asked or f"{label}.{key}" in asked)
             and not {key, f"{label}.{key}"} & vary.keys()
         ]
-        sentences.append(_model(label, settings) + (f" with {_and(fixed)}" if fixed else ""))
+        clauses = [f"with {_and(fixed)}"] * bool(fixed) + [f"with {_and(free)} fitted"] * bool(free)
+        sentences.append(f"{_model(label, settings)} {', and '.join(clauses)}".rstrip())
     text = (
         f"The model was {sentences[0]}."
         if len(models) == 1
@@ -211,41 +217,58 @@ def _analysis(spec: Keys) -> str:
     return text
 
 
+def _studied(name: str, record: Keys) -> str:
+    """One experiment of a fit, a comparison or a recovery, with the models as it had them."""
+    spec, simulated = record["experiments"][name], "people" not in record
+    sentences = [
+        _experiment(name, spec, simulated),
+        _models(spec["models"], {}, record["fitted"][name], record["fixed"]),
+    ]
+    if (question := record.get("questions", {}).get(name)) and len(spec["models"]) > 1:
+        sentences.append(
+            f"To find where the models disagree, we simulated {question['participants']:,} participants of each model "
+            "in each condition, with responses drawn by their probabilities, and ranked the items of "
+            f"{_and(f'“{phase}”' for phase in question['phases'])} by the total variation between two models' mean "
+            f"answer probabilities. The participants needed to tell two models apart with a power of {record['power']:g} "
+            "are z²v/m², where z is that normal quantile, and m and v are the mean and variance of the log likelihood "
+            "ratio over as many fresh participants. We give the larger number of the two directions."
+        )
+    return " ".join(sentences)
+
+
 def _procedure(record: Keys) -> str:
     """Of a fit, a comparison or a recovery."""
-    experiments = record["experiments"]
-    models = dict.fromkeys(_model(*pair) for own in experiments.values() for pair in own["models"].items())
-    sentences = [f"The {'models were' if len(models) > 1 else 'model was'} {_and(models)}."]
+    if not any(record["fitted"].values()) and record["command"] == "compare":
+        return "No parameter was fitted."
+    bic = "BIC is k ln n \N{MINUS SIGN} 2 ln L, for k free parameters and n human answers."
     if record["command"] == "recover":
-        sentences.append(
-            f"For each we simulated {record['people']:,} people, with parameters drawn between the bounds of the search, "
-            "and fitted each person's trials by maximum likelihood."
-        )
-    elif "data" in record:
-        sentences.append(
-            f"We fitted each participant's own trials ({record['data']}) by maximum likelihood, in their own order."
-        )
-    else:
-        if record.get("fit", True):
-            by = f" (objective: {OBJECTIVES[record['objective']]})" if "objective" in record else ""
-            sentences.append(
-                f"We fitted them to the human means{by} on one fixed set of simulated participants, and report fits on a fresh set."
+        sentences = [
+            (
+                f"For each model we simulated {record['people']:,} people, with parameters drawn between the bounds of the "
+                "search and responses drawn by their probabilities, and fitted each person's trials by maximum likelihood."
             )
-        else:
-            sentences.append("No parameter was fitted.")
-        sizes = (
-            f"{own['participants']:,} for {name} (seed {own['seed']})" for name, own in experiments.items()
-        )
-        sentences.append(f"The simulated participants in each condition were {_and(sizes)}.")
-    if record.get("fit", True):
-        sentences.append("The search was a scan within bounds, followed by Nelder–Mead from its best points.")
+        ]
+    elif "data" in record:
+        sentences = [
+            (
+                f"We fitted the trials of {counted(record['people'], 'participant')} ({record['data']}) by maximum "
+                "likelihood, each person separately and in their own order. A person's best model is that of the lowest BIC."
+            ),
+            bic,
+        ]
+    else:
+        by = f" (objective: {OBJECTIVES[record['objective']]})" if "objective" in record else ""
+        sentences = [
+            (
+                f"We fitted the parameters to the human means{by} on one fixed set of simulated participants, "
+                "and report fits on a fresh set, from the next seed."
+            )
+        ]
+        sentences += [bic] * (record.get("objective") == "likelihood")
+    sentences.append("The search was a scan within bounds, followed by Nelder–Mead from its best points.")
     if record.get("cross_validate"):
         sentences.append(
             f"Cross-validation left out levels of {record['cross_validate']}, in up to {record['folds']} folds."
-        )
-    if record.get("parameters"):
-        sentences.append(
-            f"We fixed {_and(f'{key} = {_value(v)}' for key, v in record['parameters'].items())}."
         )
     return " ".join(sentences)
 

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from workbench.design.design import Design
+from workbench.models import imports
 from workbench.models.protocol import Model
 
 LIBRARIES = ("cobweb-workbench", "numba", "numpy", "pandas", "pyarrow", "scipy")
@@ -59,7 +60,7 @@ def _of_design(design: Design) -> str:
 
 @functools.cache
 def _of_class(kind: type[Model]) -> str:
-    """With the files that define it, since a user's model lies outside the package."""
+    """With the files that define it and those that they import, since a user's model lies outside the package."""
     bases = [base for base in kind.__mro__ if issubclass(base, Model)]
     try:
         sources = [Path(inspect.getfile(base)).read_text() for base in bases]
@@ -67,6 +68,10 @@ def _of_class(kind: type[Model]) -> str:
         sources = [secrets.token_hex()]
     # A plug-in's module is named after the source that was loaded, which its file may no longer hold.
     names = [f"{base.__module__}.{base.__qualname__}" for base in bases]
+    if any(not name.startswith("workbench.") for name in names):
+        packages = imports.own_modules((name.partition(".")[0] for name in names), installed=True)
+        helpers = imports.own_modules([*imports.imported(source) for source in sources])
+        sources.append(imports.digest(packages | helpers))
     return _hash(json.dumps([names, sources, kind.extra and version(kind.extra)]))
 
 
