@@ -183,3 +183,67 @@ def test_an_export_replaces_only_its_own_files_and_only_by_force(cli):
     assert cli("export", "reversal", "--participants", "1", "--force").returncode == 0
     names = ["data_1.csv", "export.json", "participant_1.csv", "participant_2.csv"]
     assert sorted(path.name for path in Path("trials").iterdir()) == names
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def test_force_keeps_an_edited_page_and_says_so(caplog):
+    workbench.export(experiment(), "out", to="jspsych", participants=2)
+    for name in "timeline.js", "participant_2.js":
+        Path("out", name).write_text("mine")
+    for seed in 1, 2:
+        before = contents("out")
+        workbench.export(experiment(), "out", to="jspsych", participants=1, seed=seed + 50, force=True)
+        after = contents("out")
+        assert {name for name in before if before[name] != after[name]} == {"participant_1.js", "export.json"}
+    assert "Kept with your changes in out: participant_2.js, timeline.js" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["participant_1.csv", "participant_3.csv"])
+def test_force_replaces_nothing_if_the_users_work_is_in_the_way(name):
+    workbench.export(experiment(), "out", participants=2)
+    Path("out", name).write_text("responses")
+    before = contents("out")
+    with pytest.raises(InputError, match=f"{name} is not as an export wrote it"):
+        workbench.export(experiment(), "out", participants=3, force=True)
+    assert contents("out") == before
+
+
+def test_a_feature_named_image_is_no_picture():
+    spec = experiment()
+    spec["stimuli"]["features"] = {name: ["0", "1"] for name in ("image", "y", "z")}
+    pictures = {"stimuli": "mnist", "schedule": [{"train": "a", "sample": 3}]}
+    for given, images in (spec, "false"), (pictures, "true"):
+        (script,) = workbench.export(given, images, to="jspsych", participants=1)
+        assert f'"images":{images}' in script.read_text()
+
+
+def test_a_drawn_feature_that_jspsych_would_overwrite_is_refused():
+    spec = experiment()
+    spec["stimuli"]["features"]["rt"] = {"random": 2}
+    with pytest.raises(InputError, match="a column 'rt' already"):
+        workbench.export(spec, "out", to="jspsych")
+
+
+def test_the_responses_say_what_was_shown():
+    spec = experiment(
+        {"train": "a", "feedback": 0.5, "blocks": 4}, {"test": "t", "items": ["pair"], "repeats": 9}
+    )
+    spec["stimuli"]["features"]["noise"] = {"random": 3}
+    spec["stimuli"]["items"].append({"id": "pair", "pair": ["a1", "n1"]})
+    columns = ["feedback", "noise", "second_noise"]
+    exported = read(workbench.export(spec, "trials"))[columns]
+    assert workbench.run(spec).responses[columns].to_csv(index=False) == exported.to_csv(index=False)
+    assert (exported.nunique() > 1).all()
+
+
+def test_feedback_is_a_column_at_every_point_of_a_sweep_and_only_where_it_can_be_withheld():
+    table = workbench.sweep(experiment(), {"learning.feedback": [1, 0]}, keep_responses=True).responses
+    assert (
+        table.feedback.tolist() == ((table["learning.feedback"] == 1) & (table.phase == "learning")).tolist()
+    )
+    assert "feedback" not in workbench.run(experiment()).responses
+    with pytest.raises(InputError, match=r"did you mean 'learning\.blocks'"):
+        workbench.sweep(experiment(), {"lerning.blocks": [1, 2]})

@@ -1,5 +1,6 @@
 """The generalization map and the transfer profiles."""
 
+import json
 from collections import Counter
 from pathlib import Path
 
@@ -58,7 +59,7 @@ def test_profiles_count_each_participants_commonest_answers(blocks):
         for _, own in results.responses.groupby("participant")
     )
     table = workbench.transfer_profiles(workbench.load("r"))
-    assert table.attrs == {"phase": "t", "items": ["n1", "n2"]}
+    assert table.attrs == {"phase": "t", "items": ["n1", "n2"], "left_out": []}
     assert dict(zip(table.profile, table.participants, strict=True)) == expected
     assert table.share.tolist() == [count / 60 for _, count in expected.most_common()]
 
@@ -74,4 +75,17 @@ def test_the_commands_write_figures(cli):
     assert cli("map", "nosofsky_frequency", "--model", "context", "--participants", "2").returncode == 0
     assert cli("profiles", "medin_schaffer_2", "--out", "profiles.svg").returncode == 0
     assert "saturation" in Path("map.svg").read_text()
+    for words in "P(likeliest category)", "participant 1":
+        assert words in Path("map.svg").read_text()
     assert "Share of participants" in Path("profiles.svg").read_text()
+
+
+def test_profiles_name_their_items_and_the_models_left_out(cli, caplog):
+    spec = experiment(
+        {"train": "a", "ask": ["x", "category"]}, {"test": "t"}, models={"cobweb": {}, "context": {}}
+    )
+    Path("e.yaml").write_text(json.dumps(spec))
+    done = cli("profiles", "e.yaml", "--out", "profiles.svg")
+    for words in "“t” to n1, n2, in that order", "'context' has no profiles: the model can't infer a feature":
+        assert words in done.stdout + caplog.text
+        assert words in Path("profiles.svg").read_text()

@@ -9,8 +9,9 @@ import numpy as np
 
 from workbench.design import variables
 from workbench.design.design import Design
-from workbench.errors import InputError
+from workbench.errors import InputError, unknown
 from workbench.models.lineup import Lineup, adjusted, targets
+from workbench.models.plugins import available
 
 MOST_POINTS = 100_000
 
@@ -21,7 +22,7 @@ def axes(design: Design, models: Lineup, vary: Vary) -> dict[str, list[Any]]:
     """The values of each parameter or key of a phase, checked and in its own type."""
     checked, taken = {}, set[tuple[str, str]]()
     for key, given in vary.items():
-        if variables.is_variable(design.spec, key):
+        if _of_phase(design, key):
             whole = key.rpartition(".")[2] in variables.COUNTS
             values = [variables.typed(key, value) for value in _listed(key, given, whole)]
         else:
@@ -50,8 +51,18 @@ def points(axes: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
 
 def divided(design: Design, settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Those of phases, and those of models."""
-    of_phases = {key: value for key, value in settings.items() if variables.is_variable(design.spec, key)}
+    of_phases = {key: value for key, value in settings.items() if _of_phase(design, key)}
     return of_phases, {key: value for key, value in settings.items() if key not in of_phases}
+
+
+def _of_phase(design: Design, key: str) -> bool:
+    if variables.is_variable(design.spec, key):
+        return True
+    owner, _, name = key.rpartition(".")
+    if owner and name in variables.KEYS and owner not in (*design.spec.models, *available()):
+        known = [f"{phase}.{name}" for phase in variables.phases(design.spec)]
+        raise InputError(unknown("phase in", key, known))
+    return False
 
 
 def _listed(key: str, given: Any, whole: bool) -> Iterable[Any]:

@@ -53,7 +53,7 @@ class Study:
         self.left_out, why = lacking(self.models)
         if self.left_out and (labels or len(self.left_out) == len(self.models)):
             raise InputError(why)
-        for caution in cautions(design):
+        for caution in cautions(design, any(model.trees for model in self.models.values())):
             logging.getLogger(__name__).warning(caution)
         if self.left_out:
             logging.getLogger(__name__).warning("Left out: %s", why)

@@ -1,6 +1,7 @@
 """What participants make of new items: over the whole plane of two features, and person by person."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -184,7 +185,8 @@ def transfer_profiles(
 ) -> pd.DataFrame:
     """How many participants gave each pattern of answers to a test's items, the commonest first.
 
-    By default they are the new items of the first test that has some. `attrs` holds the `phase` and `items`.
+    By default they are the new items of the first test that has some. `attrs` holds the `phase`, the `items`,
+    and under `left_out` why a model has none.
     An item that was shown more than once counts with its commonest answer, or in a tie with the earliest.
     """
     if results.record["vary"]:
@@ -222,5 +224,18 @@ def transfer_profiles(
     counts = profiles.reset_index().groupby([*PANEL, "profile"]).size().rename("participants").reset_index()
     counts["share"] = counts.participants / counts.groupby(PANEL).participants.transform("sum")
     table = rows[PANEL].drop_duplicates().merge(counts.sort_values("share", ascending=False, kind="stable"))
-    table.attrs = {"phase": phase, "items": items}
+    table.attrs = {"phase": phase, "items": items, "left_out": list(_left_out(design, results, phase, table))}
+    for reason in table.attrs["left_out"]:
+        logging.getLogger(__name__).warning(reason)
     return table
+
+
+def _left_out(design: Design, results: Results, phase: str, table: pd.DataFrame) -> Iterator[str]:
+    shown = set(zip(table.model, table.condition, strict=True))
+    for group in design.groups:
+        tested = any(plan.name == phase for plan in group.timeline.plans)
+        for label in results.record["models"]:
+            if tested and (label, group.name) not in shown:
+                reason = declined(lineup(design, [label])[label], group).get(phase, "it gave no answers")
+                where = f" in '{group.name}'" * (len(design.groups) > 1)
+                yield f"'{label}' has no profiles{where}: {reason}."

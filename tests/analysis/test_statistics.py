@@ -216,6 +216,7 @@ def test_a_condition_without_a_criterion_has_missed_none():
 def test_familiarity_with_novel_values_gets_a_caution(caplog):
     asks = {"c": {"measure": "familiarity", "by": "item"}}
     run(comparisons=asks)
+    run({"train": "t", "items": ["a1"]}, {"test": "u"}, comparisons=asks, models={"context": {}})
     assert not caplog.text
     run({"train": "t", "items": ["a1"]}, {"test": "u"}, comparisons=asks)
     assert "rates the more novel items as more familiar" in caplog.text

@@ -23,10 +23,11 @@ def test_a_folder_loads_whole_and_its_record_repeats_it(name, format):
     results.save("first", format=format)
     loaded = workbench.load("first")
     for table in [*TABLES, "responses"]:
-        same_levels = format == "parquet"
-        pd.testing.assert_frame_equal(
-            getattr(loaded, table), getattr(results, table), check_exact=True, check_categorical=same_levels
-        )
+        expected = getattr(results, table)
+        if format == "csv":  # which keeps neither the order of levels nor those that no row has
+            texts = list(expected.select_dtypes("category"))
+            expected = expected.astype(dict.fromkeys(texts, "str")).astype(dict.fromkeys(texts, "category"))
+        pd.testing.assert_frame_equal(getattr(loaded, table), expected, check_exact=True)
     shutil.copy("first/run.json", "alone.json")
     workbench.run("alone.json", out="second", format=format)
     assert contents("second") == contents("first")

@@ -1,5 +1,7 @@
 """The generalization map, and the distribution of transfer profiles."""
 
+import textwrap
+
 import altair as alt
 import pandas as pd
 
@@ -15,6 +17,12 @@ MAP_NOTE = (
 
 def _panels(table: pd.DataFrame, among: pd.DataFrame) -> pd.Series:
     return joined(table, [name for name in PANEL if among[name].nunique() > 1] or ["model"])
+
+
+def _heading(*sentences: str, width: int) -> alt.Title:
+    """What a reader needs who has the figure without its caption."""
+    lines = [*textwrap.wrap(sentence, width) for sentence in sentences]
+    return alt.Title(lines, anchor="start", color=INK, fontSize=12, fontWeight="normal", offset=10)
 
 
 def generalization(found: GeneralizationMap) -> Chart:
@@ -50,8 +58,18 @@ def generalization(found: GeneralizationMap) -> Chart:
     def layer(part: str) -> Chart:
         return alt.Chart(width=side, height=side).transform_filter(alt.datum.part == part).encode(x, y)
 
+    least = 1 / len(answers)
+    key = alt.Legend(
+        title="P(likeliest category)",
+        orient="top",
+        values=sorted({least, (least + 1) / 2, 1}),
+        format=".2f",
+        symbolType="square",
+        symbolSize=200,
+        symbolFillColor=INK,
+    )
     strength = alt.Opacity(
-        "p:Q", scale=alt.Scale(domain=[1 / len(answers), 1], range=[0.03, 0.6], zero=False), legend=None
+        "p:Q", scale=alt.Scale(domain=[least, 1], range=[0.03, 0.6], zero=False), legend=key
     )
     size = 70 if len(items) < 40 * len(panels) else 22
     layers = [
@@ -64,8 +82,14 @@ def generalization(found: GeneralizationMap) -> Chart:
     ]
     header = alt.Header(title=None, labelFontSize=13, labelColor=INK)
     return alt.layer(*layers, data=table.drop(columns=PANEL)).facet(
-        alt.Facet("panel:N", sort=panels, header=header), columns=columns
+        alt.Facet("panel:N", sort=panels, header=header),
+        columns=columns,
+        title=_heading("Dots: the items that participant 1 learned. Line: the decision boundary.", width=80),
     )
+
+
+def profiles_title(table: pd.DataFrame) -> str:
+    return f"Answers in “{table.attrs['phase']}” to {', '.join(table.attrs['items'])}, in that order"
 
 
 def profiles_note(table: pd.DataFrame) -> str:
@@ -80,8 +104,10 @@ def profiles(table: pd.DataFrame) -> Chart:
     order = list(table.groupby("profile").share.sum().nlargest(MOST_PROFILES).index)
     shown = table[table.profile.isin(order)].assign(panel=lambda rows: _panels(rows, table))
     panels = list(shown.panel.unique())
+    rest = f" (the {MOST_PROFILES} commonest)" * (table.profile.nunique() > MOST_PROFILES)
+    title = _heading(f"{profiles_title(table)}{rest}.", *table.attrs["left_out"], width=90)
     return (
-        alt.Chart(shown, height=len(order) * max(22, 9 * len(panels)))
+        alt.Chart(shown, title=title, height=len(order) * max(22, 9 * len(panels)))
         .mark_bar()
         .encode(
             alt.X("share:Q", title="Share of participants", axis=alt.Axis(format="%", tickCount=5)),

@@ -103,7 +103,9 @@ def export(
     ),
     participants: Annotated[int | None, Option(metavar="N", help="People in each condition.")] = None,
     seed: options.Seed = None,
-    force: Annotated[bool, Option("--force", help="Replace an earlier export.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace an earlier export, but no file that you edited.")
+    ] = False,
 ) -> None:
     """Write each participant's trials, for running people through the same design."""
     lists = workbench.export(experiment, out, to=to, participants=participants, seed=seed, force=force)

@@ -84,11 +84,9 @@ def profiles(
             progress=progress,
         )
         table = workbench.transfer_profiles(results, phase, items)
+    show(charts.profiles_title(table), list(table), table.round({"share": 3}).to_numpy().tolist())
     if out:
         _save(out, force, table, lambda: charts.profiles(table))
-    else:
-        title = f"Answers to the items {', '.join(table.attrs['items'])} in {table.attrs['phase']}"
-        show(title, list(table), table.to_numpy().tolist())
 
 
 def _check(out: Path, force: bool) -> None:

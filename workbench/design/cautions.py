@@ -8,7 +8,10 @@ from workbench.design.conditions import Group
 from workbench.design.design import Design
 
 
-def cautions(design: Design) -> Iterator[str]:
+def cautions(design: Design, cobweb: bool) -> Iterator[str]:
+    """`cobweb`: whether it is among the models."""
+    if not cobweb:
+        return
     asks = {*cells.groups for cells in design.cells if cells.measure in ("familiarity", "typicality")}
     for phase in dict.fromkeys(*_uneven_tests(group, group in asks) for group in design.groups):
         yield (

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.design.filters import Levels, place
 from workbench.design.prompts import Prompt
 from workbench.design.schedule import Timeline
-from workbench.design.stimuli import DRAWN, Stimuli
+from workbench.design.stimuli import DRAWN, SECOND, Stimuli
 from workbench.errors import unknown
 
 
@@ -44,6 +44,21 @@ class Columns:
             name: _union(stimuli.attributes.get(name, ()) for stimuli in sets)
             for name in _union(stimuli.varying for stimuli in sets)
         }
+
+    @cached_property
+    def distractors(self) -> dict[str, list[str]]:
+        """By column, the values that can be shown. They count from 1, so a code means the same everywhere."""
+        found: dict[str, list[str]] = {}
+        for group in self.groups:
+            paired = any(plan.kind == "pair" for plan in group.timeline.plans)
+            for name, values in group.stimuli.attributes.items():
+                for column in [name, *[SECOND + name] * paired] if name in group.stimuli.distractors else ():
+                    found[column] = max(found.get(column, []), values, key=len)
+        return found
+
+    @cached_property
+    def withholds(self) -> bool:
+        return any(plan.withholds for group in self.groups for plan in group.timeline.plans)
 
     @cached_property
     def tags(self) -> list[str]:

@@ -93,7 +93,7 @@ class Generation:
         centre = value * sizes if recipe.prototype is None else codes[:, recipe.prototype][:, None, features]
         centre = np.where(fixed == MISSING, centre.astype(np.int32), fixed)
         other = (centre + 1 + (step * (sizes - 1)).astype(np.int32)) % sizes
-        changes = (whether < recipe.spec.distort) & (centre != MISSING)
+        changes = (whether < (recipe.spec.distort or 0)) & (centre != MISSING)
         codes[:, recipe.rows, features] = np.where(changes, other, centre)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.cobweb.statistics import MISSING
+from workbench.design.filters import as_number
 from workbench.design.prompts import Prompt, prompts
 from workbench.design.schema import Phase, Runs
 from workbench.design.stimuli import ALONE, Stimuli
@@ -31,6 +32,7 @@ class Plan:
     def of(cls, spec: Phase, stimuli: Stimuli, earlier: list[Plan], host: Plan | None) -> Self:
         if spec.name in (plan.name for plan in earlier):
             raise Mistake(f"there is already a phase named '{spec.name}'", spec.kind)
+        _check_keys(spec, stimuli)
         with under("label"):
             stimuli = stimuli.relabelled(spec.label) if spec.label else stimuli
         with under("frequency"):
@@ -61,6 +63,11 @@ class Plan:
     def kind(self) -> str:
         """Of its responses: one of those of a `Prompt`."""
         return self.prompts[0].kind
+
+    @property
+    def withholds(self) -> bool:
+        """Whether some responses are not followed by the answer."""
+        return bool(self.spec.train) and self.spec.feedback < 1
 
     @property
     def answers(self) -> list[str]:
@@ -97,6 +104,21 @@ class Plan:
                 f"{np.floor(high * 1000) / 1000:g}, not {repeat:g}",
                 "repeat",
             )
+
+
+def _check_keys(spec: Phase, stimuli: Stimuli) -> None:
+    if spec.frequency and spec.frequency not in stimuli.tags and as_number(spec.frequency) >= 0:
+        raise Mistake(
+            "a phase's frequency names a tag that holds each item's number; "
+            f"to show every item more often, write 'repeats: {spec.frequency}'",
+            "frequency",
+        )
+    if (
+        spec.train
+        and spec.feedback < 1
+        and "feedback" in (*stimuli.tags, *stimuli.attributes, *stimuli.numeric)
+    ):
+        raise Mistake("this adds a column 'feedback', so rename the tag or feature of that name", "feedback")
 
 
 def _weighs(spec: Phase) -> bool:

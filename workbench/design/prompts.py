@@ -82,7 +82,8 @@ def _about(name: str, spec: Phase, stimuli: Stimuli) -> Prompt:
     with under("never_ask"):
         for row, spared in stimuli.tagged(spec.never_ask) if spec.never_ask else ():
             if spared not in askable:
-                raise Mistake(f"item '{stimuli.ids[row]}': {unknown('feature', spared, askable)}")
+                cause = f"never_ask reads the tag {spec.never_ask}: {unknown('feature', spared, askable)}"
+                raise stimuli.wrong_tag(row, spec.never_ask or "", cause)
             suits[row] &= spared != name
     return Prompt("attribute", name, attribute, answers, allowed, suits, scored)
 

@@ -1,6 +1,6 @@
 """Reading a stimulus set, with the files that it names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import RootModel
@@ -9,8 +9,10 @@ from workbench.design import schema
 from workbench.design.document import Document, parse_yaml
 from workbench.design.files import MNIST, Source
 from workbench.design.images import read_images
-from workbench.design.stimuli import Stimuli, check_names
+from workbench.design.items import check_names
+from workbench.design.stimuli import Stimuli
 from workbench.design.table import parse_table
+from workbench.errors import InputError
 from workbench.validation import Mistake, under, validated
 
 
@@ -76,4 +78,11 @@ def with_items(
             stimuli = Stimuli.generated(spec, items)
     with document.located(*at):
         stimuli.check_pairs()
-    return Set(spec.model_copy(update={"items": items}), stimuli)
+
+    def locate(message: str, item: str, key: str) -> InputError:
+        if (row := stimuli.ids.index(item)) < len(items):
+            return document.error(message, *at, row, key)
+        places = [*[place] * generator.n for place, generator in enumerate(spec.generate)]
+        return owner.error(message, *generators, places[row - len(items)], key)
+
+    return Set(spec.model_copy(update={"items": items}), replace(stimuli, locate=locate))

@@ -1,8 +1,7 @@
 """A stimulus set as arrays."""
 
 import math
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,24 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.cobweb.images import scaled
-from workbench.cobweb.statistics import LARGEST, MISSING
+from workbench.cobweb.statistics import MISSING
 from workbench.design.filters import as_number, keeps
 from workbench.design.generation import Generation, generated_ids
 from workbench.design.images import ImageSet
+from workbench.design.items import (
+    NEW_TAG,
+    NOT_SHOWN,
+    chances_of,
+    check_answers,
+    features_of,
+    is_taken,
+    number_of,
+)
 from workbench.design.schema import MOST_TRIALS, MOST_VALUES, Choice, Distractor, Item, Member, StimulusSet
-from workbench.errors import listing, unknown
+from workbench.errors import InputError, listing, unknown
 from workbench.validation import Mistake, under
 
-NOT_SHOWN = "_"
 DRAWN = "'{}' is drawn for each participant, so it can't select or group items; use a tag"
-_NEW_TAG = "a new tag must be declared under 'tags'"
 ALONE = -1  # in place of the rows of a pair
-# The responses and the items have columns and keys of these names already.
-RESERVED = {
-    *("model", "condition", "participant", "phase", "block", "segment", "trial", "item", "category"),
-    *("response", "correct", "met_criterion", "familiarity", "id", "code", "frequency"),
-    *("asked", "answer", "answers", "pair", "typicality", "category_utility"),
-}
+SECOND = "second_"  # before a feature's name: that of the second item of a pair
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Stimuli:
     answers: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)  # by id, if it has its own
     pairs: Mapping[str, list[str]] = field(default_factory=dict)  # by id: the ids of its two options
     generation: Generation | None = None  # with it, `codes` and `numbers` are only one example
+    # Makes a message into an error at the line where an item has a key: (message, id, key).
+    locate: Callable[[str, str, str], InputError] | None = None
 
     @classmethod
     def of(cls, spec: StimulusSet, items: list[Item]) -> Self:
@@ -70,16 +73,16 @@ class Stimuli:
                 if item.id in ids:
                     raise Mistake(f"duplicate item id '{item.id}'", "id")
                 ids.add(item.id)
-                for name, value in _features(item, spelled, spec).items():
+                for name, value in features_of(item, spelled, spec).items():
                     if name in numeric:
-                        numeric[name][row] = _number(item, name, value)
+                        numeric[name][row] = number_of(item, name, value)
                         continue
                     if value not in numbers[name] and value != NOT_SHOWN:
                         message = f"'{value}' is not a declared value of {name} ({listing(numbers[name])})"
                         raise Mistake(f"item '{item.id}': {message}", "code" if item.code else name)
                     codes[row, columns[name]] = numbers[name].get(value, MISSING)
-                _check_answers(item, spec.categories)
-                for category, chance in _categories(item, spec.categories).items():
+                check_answers(item, spec.categories)
+                for category, chance in chances_of(item, spec.categories).items():
                     chances[row, numbers["category"][category]] = chance
         rows, certain = np.nonzero(chances == 1)
         codes[rows, -1] = certain
@@ -114,7 +117,7 @@ class Stimuli:
             for key in generator.model_extra or {}:
                 if key not in (*spec.tags, *blank):
                     known = [*type(generator).model_fields, *spec.tags, *blank]
-                    raise Mistake(f"{unknown('key', key, known)} ({_NEW_TAG})", place, key)
+                    raise Mistake(f"{unknown('key', key, known)} ({NEW_TAG})", place, key)
                 if spec.features.get(key) == "numeric":
                     raise Mistake(f"{key} is numeric; give it under mean or between", place, key)
         cls.of(spec, models)
@@ -137,7 +140,7 @@ class Stimuli:
             raise Mistake(
                 f"every image needs a label, and there can be at most {MOST_VALUES:,} different ones"
             )
-        for tag in filter(_is_taken, images.tags):
+        for tag in filter(is_taken, images.tags):
             raise Mistake(
                 f"the array '{tag}' would be a tag, but that is the name of a built-in column or key"
             )
@@ -210,7 +213,8 @@ class Stimuli:
         numbers = {category: number for number, category in enumerate(self.categories)}
         for row, text in self.tagged(tag):
             if text not in numbers:
-                raise Mistake(f"item '{self.ids[row]}': {unknown('category', text, numbers)}")
+                cause = f"a phase takes its label from the tag {tag}: {unknown('category', text, numbers)}"
+                raise self.wrong_tag(row, tag, cause)
             codes[row, -1], chances[row] = numbers[text], np.arange(len(numbers)) == numbers[text]
         return replace(self, codes=codes, chances=chances)
 
@@ -220,10 +224,13 @@ class Stimuli:
         for row, text in self.tagged(tag):
             frequency[row] = as_number(text)
             if not 0 <= frequency[row] <= MOST_TRIALS:
-                raise Mistake(
-                    f"item '{self.ids[row]}': {tag} must be a number from 0 to {MOST_TRIALS:,}, not '{text}'"
-                )
+                cause = f"it must be a number from 0 to {MOST_TRIALS:,}, not '{text}'"
+                raise self.wrong_tag(row, tag, f"a phase takes its frequency from the tag {tag}: {cause}")
         return replace(self, frequency=frequency)
+
+    def wrong_tag(self, row: int, tag: str, cause: str) -> InputError:
+        message = f"item '{self.ids[row]}': {cause}"
+        return self.locate(message, self.ids[row], tag) if self.locate else Mistake(message)
 
     def tagged(self, tag: str) -> list[tuple[int, str]]:
         if tag not in self.tags:
@@ -316,83 +323,3 @@ class Stimuli:
             generation=self.generation and replace(self.generation, kept=self.generation.kept[rows]),
             **{name: getattr(self, name)[rows] for name in ("codes", "chances", "frequency", "numbers")},
         )
-
-
-def _is_taken(name: str) -> bool:
-    return name in RESERVED or name.startswith(("p_", "own_"))
-
-
-def check_names(spec: StimulusSet) -> None:
-    """Features, tags and categories become columns, so they can't take the names of others."""
-    names = [(name, "features", name) for name in spec.features]
-    for name, *path in names + [(tag, "tags", place) for place, tag in enumerate(spec.tags)]:
-        if _is_taken(name):
-            raise Mistake(f"'{name}' is the name of a built-in column or key; choose another", *path)
-        if path[0] == "tags" and name in spec.features:
-            raise Mistake(f"'{name}' is both a tag and a feature", *path)
-    for name, values in spec.features.items():
-        if isinstance(values, list) and NOT_SHOWN in values:
-            raise Mistake(f"'{NOT_SHOWN}' means 'not shown', and can't be a value", "features", name)
-        if spec.unlisted != NOT_SHOWN and isinstance(values, list) and spec.unlisted not in values:
-            raise Mistake(
-                f"'{spec.unlisted}' is not a declared value of {name} ({listing(values)})", "unlisted"
-            )
-
-
-def _features(item: Item, spelled: list[str], spec: StimulusSet) -> dict[str, str]:
-    extra, tags = item.model_extra or {}, spec.tags
-    for key in extra:
-        if key not in tags and key not in spelled:
-            message = unknown("key", key, [*Item.model_fields, *tags, *spelled])
-            raise Mistake(f"{message} ({_NEW_TAG})", key)
-        if item.code is not None and key in spelled:
-            raise Mistake(f"item '{item.id}' gives {key} both in its code and by name", key)
-    if item.pair:
-        if item.code is not None or extra.keys() - set(tags):
-            raise Mistake(f"item '{item.id}' is a pair, and has no features of its own", "pair")
-        return {}
-    if item.code is None and spelled and extra.keys() <= set(tags) and spec.unlisted == NOT_SHOWN:
-        raise Mistake(
-            f"item '{item.id}' has no code and no features; write '{NOT_SHOWN}' for those not shown"
-        )
-    if item.code is None:
-        return {name: extra.get(name, spec.unlisted) for name in spelled}
-    if len(item.code) != len(spelled):
-        short = isinstance(item.code, str) and item.code.isdecimal() and len(item.code) < len(spelled)
-        hint = "; a spreadsheet may have dropped its leading zeros" if short else ""
-        raise Mistake(
-            f"item '{item.id}': the code '{''.join(item.code)}' has length {len(item.code)}, but there are "
-            f"{len(spelled)} features ({listing(spelled)}){hint}",
-            "code",
-        )
-    return dict(zip(spelled, item.code, strict=True))
-
-
-def _number(item: Item, name: str, text: str) -> str | None:
-    with suppress(ValueError):
-        if text == NOT_SHOWN or abs(float(text)) <= LARGEST:
-            return None if text == NOT_SHOWN else text
-    message = f"{name} must be a finite number within ±{LARGEST:g}, with a decimal point, not '{text}'"
-    raise Mistake(f"item '{item.id}': {message}", "code" if item.code else name)
-
-
-def _check_answers(item: Item, declared: list[str]) -> None:
-    seen = set()
-    for name, categories in item.answers.items():
-        for category in categories:
-            if category not in declared:
-                raise Mistake(f"item '{item.id}': {unknown('category', category, declared)}", "answers", name)
-            if category in seen:
-                raise Mistake(f"item '{item.id}' has two names for '{category}'", "answers", name)
-            seen.add(category)
-
-
-def _categories(item: Item, declared: list[str]) -> dict[str, float]:
-    chances = {item.category: 1.0} if isinstance(item.category, str) else item.category or {}
-    for category in chances:
-        if category not in declared:
-            raise Mistake(f"item '{item.id}': {unknown('category', category, declared)}", "category")
-    total = sum(chances.values())
-    if chances and abs(total - 1) > 0.011:  # three times 0.33 will do
-        raise Mistake(f"item '{item.id}': the category probabilities add up to {total:g}, not 1", "category")
-    return {category: chance / total for category, chance in chances.items()}

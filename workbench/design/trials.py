@@ -17,7 +17,7 @@ from workbench.design.conditions import Group
 from workbench.design.orders import EMPTY, Chance, arrange, choose
 from workbench.design.plans import Plan
 from workbench.design.prompts import modal
-from workbench.design.stimuli import Stimuli
+from workbench.design.stimuli import ALONE, SECOND, Stimuli
 
 __all__ = ["EMPTY", "Counterbalancing", "Sequences"]
 
@@ -36,6 +36,7 @@ class Sequences:
     answer: NDArray[np.int32]  # the right value of what is asked for
     queries: NDArray[np.int32]  # what is shown before the response: (..., attributes); of a pair, the first
     lessons: NDArray[np.int32]  # what is shown after it; of a pair, the second
+    feedback: NDArray[np.bool_]  # whether a response is followed by the answer
     luck: NDArray[np.float64]  # for choosing the response
 
     @classmethod
@@ -51,6 +52,7 @@ class Sequences:
             answer=np.full(shape, MISSING, np.int32),
             queries=np.empty_like(lessons),
             lessons=lessons,
+            feedback=np.zeros(shape, np.bool_),
             luck=np.empty(shape),
         )
         chosen: dict[str, NDArray[np.intp]] = {}
@@ -87,6 +89,17 @@ class Sequences:
             values = np.full((1, len(stimuli.ids)), MISSING if levels else np.nan)
         return np.take_along_axis(values, self.item, axis=1)
 
+    @property
+    def distractors(self) -> dict[str, NDArray[np.int32]]:
+        """By column, the code that each slot shows."""
+        stimuli, found = self.stimuli, {}
+        for name in stimuli.distractors:
+            found[name] = self.queries[..., stimuli.position(name)].copy()
+            if stimuli.pairs:
+                paired = stimuli.options[self.item, 0] != ALONE
+                found[SECOND + name] = np.where(paired, self.lessons[..., stimuli.position(name)], MISSING)
+        return found
+
     def _present(
         self, plan: Plan, items: NDArray[np.intp], chance: Chance, slots: slice | NDArray[np.intp]
     ) -> None:
@@ -114,6 +127,8 @@ class Sequences:
             self.answer[:, slots] = np.where(attribute == shown.shape[2] - 1, modal(stimuli)[items], answer)
         if spec.feedback < 1:
             shown[asked] = np.where(chance("feedback", length) < spec.feedback, answer, MISSING)
+        if spec.train:
+            self.feedback[:, slots] = shown[asked] != MISSING
         self.lessons[:, slots] = shown
         shown[asked] = MISSING
         self.queries[:, slots] = shown

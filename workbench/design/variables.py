@@ -12,11 +12,15 @@ COUNTS = ("blocks", "repeats", "trials", "sample", "per_category")
 KEYS = (*COUNTS, "feedback", "order", "repeat")
 
 
+def phases(spec: Experiment) -> list[str]:
+    schedules = [spec.schedule, *(own.schedule for own in spec.conditions.values() if own)]
+    return [*(phase.name for phase in schedule) for schedule in schedules]
+
+
 def is_variable(spec: Experiment, key: str) -> bool:
     """A model's label wins over a phase of the same name, for any key that no phase has."""
     phase, _, name = key.rpartition(".")
-    schedules = [spec.schedule, *(own.schedule for own in spec.conditions.values() if own)]
-    if not any(phase == own.name for schedule in schedules for own in schedule):
+    if phase not in phases(spec):
         return False
     if name not in KEYS and phase not in spec.models:
         raise InputError(f"{key}: {unknown('key to vary in a phase', name, KEYS)}")

@@ -13,7 +13,8 @@ from workbench.cobweb.images import scaled
 from workbench.cobweb.statistics import MISSING
 from workbench.design.conditions import Group
 from workbench.design.design import Design
-from workbench.design.people import SECOND, variable
+from workbench.design.people import variable
+from workbench.design.stimuli import SECOND
 from workbench.design.trials import EMPTY, Counterbalancing, Sequences
 from workbench.errors import InputError
 
@@ -77,7 +78,6 @@ class _List:
         lessons, answers = drawn.lessons[0, slots], drawn.answer[0, slots]
         learns = np.array([not spec.test for spec in self._specs])
         asks = np.array([not spec.observe for spec in self._specs])
-        revealed = lessons[np.arange(len(slots)), [prompt.attribute for prompt in prompts]] != MISSING
         choices = {prompt: np.compress(prompt.allowed, prompt.answers).tolist() for prompt in set(prompts)}
         for choice in filter(lambda choice: SEPARATOR in choice, (*own for own in choices.values())):
             raise InputError(f"'{choice}' can't be exported, because '{SEPARATOR}' separates the choices")
@@ -103,7 +103,7 @@ class _List:
         labels = np.where(learns, lessons[:, -1], drawn.queries[0, slots, -1])
         return [
             *((name, pd.Series(values, dtype="str").where(asks)) for name, values in columns),
-            ("feedback", (learns & asks & revealed).astype(int)),
+            ("feedback", drawn.feedback[0, slots].astype(int)),
             ("category", _named(self._stimuli.categories, labels)),
         ]
 

@@ -9,13 +9,16 @@ function escaped(text) {
 // How a stimulus looks: here, a list of its features. Pass your own function to `buildTimeline` in its place.
 // `values` maps each visible feature to its value, counterbalanced if the design says so.
 function describe(values, trial) {
-  if (trial.image) return `<img src="${trial.image}" width="224" alt="">`;
   return Object.entries(values)
     .map(([name, value]) => `<div>${escaped(name)}: <b>${escaped(value)}</b></div>`)
     .join("");
 }
 
-function buildTimeline(jsPsych, list, draw = describe) {
+function picture(values, trial) {
+  return `<img src="${trial.image}" width="224" alt="">`;
+}
+
+function buildTimeline(jsPsych, list, draw = list.images ? picture : describe) {
   if (list.format > 1) throw new Error("This trial list is newer than timeline.js.");
   const streaks = {}; // by phase: the blocks in a row that met its criterion
   const finished = {}; // by phase: the block in which the criterion was met

@@ -79,7 +79,7 @@ class Plan:
             if missing:
                 raise InputError(why)
             models[name] = {label: request.settled(label, model) for label, model in chosen.items()}
-            for caution in cautions(design):
+            for caution in cautions(design, any(model.trees for model in chosen.values())):
                 logging.getLogger(__name__).warning(caution)
         plan = cls(designs, models, request, options)
         request.check(plan.versions)

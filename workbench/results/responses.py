@@ -58,6 +58,12 @@ def as_arrow(responses: Responses, labels: Sequence[str], point: Mapping[str, An
         )
     for name, values in responses.parameters.items():
         table[f"own_{name}"] = pa.array(values.repeat(answered.sum(axis=1)), from_pandas=True)
+    # Every point of a sweep has the same columns, even one at which feedback is certain.
+    if columns.withholds or any(key.endswith(".feedback") for key in point):
+        table.setdefault("feedback", pa.array(responses.feedback[answered].astype(np.int8)))
+    for name, levels in columns.distractors.items():
+        codes = responses.distractors[name][answered] if name in responses.distractors else np.full(rows, -1)
+        table.setdefault(name, _text(codes, levels))
     return pa.table(table)
 
 

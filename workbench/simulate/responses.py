@@ -28,6 +28,7 @@ class Responses:
     category: NDArray[np.int32]
     answer: NDArray[np.int32]  # the right one
     response: NDArray[np.int32]
+    feedback: NDArray[np.bool_]  # whether the answer followed
     p: NDArray[np.float64]  # (participants, slots, answers); NaN for those of another question
     familiarity: NDArray[np.float64]
     met_criterion: NDArray[np.int8]  # (participants,): 0 if they missed any
@@ -37,10 +38,16 @@ class Responses:
         default_factory=dict
     )  # those that are drawn for each participant
     parameters: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)  # the same; (participants,)
+    distractors: Mapping[str, NDArray[np.int32]] = field(default_factory=dict)  # by column
 
     @property
     def nbytes(self) -> int:
-        arrays = [*vars(self).values(), *self.judged.values(), *self.features.values()]
+        arrays = [
+            *vars(self).values(),
+            *self.judged.values(),
+            *self.features.values(),
+            *self.distractors.values(),
+        ]
         return sum(array.nbytes for array in arrays if isinstance(array, np.ndarray))
 
     def numbered(self, column: str) -> NDArray[Any]:

@@ -61,6 +61,7 @@ class Session:
             category=columns.answer_numbers(group.stimuli.categories).astype(np.int32).take(drawn.category),
             answer=answer,
             response=np.full(shape, -1, np.int32),
+            feedback=drawn.feedback,
             p=np.full((*shape, len(columns.answers)), np.nan),
             familiarity=np.full(shape, np.nan),
             met_criterion=np.ones(shape[0], np.int8),
@@ -68,6 +69,7 @@ class Session:
             judged={name: np.full(shape, np.nan) for name in JUDGED if name in design.measures},
             features={name: drawn.feature(name, levels) for name, levels in columns.varying.items()},
             parameters={name: self._parameters.get(name, np.full(shape[0], np.nan)) for name in names},
+            distractors=drawn.distractors,
         )
 
     def run(self, stop: Event | None = None) -> Responses:

@@ -1,8 +1,9 @@
 """The keys of a phase."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    BeforeValidator,
     Field,
     model_validator,
 )
@@ -18,6 +19,7 @@ from workbench.design.schema.values import (
     Text,
     by_shape,
 )
+from workbench.errors import unknown
 from workbench.validation import Mistake, Strict
 
 
@@ -44,6 +46,12 @@ class Runs(Strict):
     repeat: Share = Field(
         description="the share of a block's trials that have the category of the one before"
     )
+
+
+def _named_order(word: Any) -> Any:
+    if word not in (names := ("random", "listed", "blocked")):
+        raise Mistake(unknown("order", word, [*names, "{repeat: SHARE}"]))
+    return word
 
 
 # The kinds of phase, each with the keys that have no meaning in it.
@@ -82,7 +90,8 @@ class Phase(Strict):
     )
     label: Text | None = Field(None, description="a tag that replaces the category of the items that have it")
     order: Annotated[
-        Annotated[Literal["random", "listed", "blocked"], ONE] | Annotated[Runs, KEYS],
+        Annotated[Literal["random", "listed", "blocked"], BeforeValidator(_named_order), ONE]
+        | Annotated[Runs, KEYS],
         by_shape("random, listed, blocked or {repeat: SHARE}"),
     ] = Field(
         "random",

@@ -127,7 +127,9 @@ class Generator(Member):
         | None
     ) = Field(None, description="of independent Gaussian noise: one number, or one for each numeric feature")
     cov: list[list[float]] = Field([], description="in place of `sd`: the covariance matrix of the noise")
-    distort: Share = Field(0, description="the chance that each nominal feature takes another value")
+    distort: Share | None = Field(
+        None, description="the chance that each nominal feature takes another value"
+    )
 
     @field_validator("between", mode="before", json_schema_input_type=list[float] | list[list[float]])
     @classmethod
@@ -145,6 +147,12 @@ class Generator(Member):
             raise Mistake("between spreads the items evenly, and takes no sd or cov", "between")
         if any(len(ends) != 2 or ends[0] > ends[1] for ends in self.between):
             raise Mistake("a range is [low, high]", "between")
+        spread = self.sd is not None or self.cov or self.distort is not None
+        if self.n > 1 and (self.mean or self.prototype) and not spread:
+            ways = "sd or cov (sd: 0" if self.mean else "sd, cov or distort (0"
+            raise Mistake(
+                f"the {self.n:,} items would not vary around their {given[0]}; give {ways} for copies)", "n"
+            )
         return self
 
 
