@@ -10,6 +10,7 @@ from workbench.design.design import Design
 from workbench.design.files import EVOLUTIONS, bundled, read_text
 from workbench.design.workbook import WORKBOOKS
 from workbench.errors import InputError
+from workbench.models.lineup import lineup
 from workbench.models.plugins import available
 from workbench.storage import write_whole
 
@@ -45,9 +46,11 @@ def new(name: Path, original: str | None = None) -> list[Path]:
             raise InputError(f"{path} exists; choose another name")
         write_whole(path, bundled(EVOLUTIONS)[original].read_bytes())
         return [path]
-    source = Design.read(original or TEMPLATE).source
+    design = Design.read(original or TEMPLATE)
+    source = design.source
     if source.path is None:
         raise InputError(f"{original}: start from a YAML file or a bundled name, not from a saved run")
+    lineup(design)  # reads the files that its models name
     folder, copies = path.with_name(f"{path.stem}_files"), dict[Path, Path]()
     for file in dict.fromkeys(source.used.values()):
         own = f"{file.stem}.csv" if file.suffix.lower() in WORKBOOKS else file.name
@@ -80,5 +83,5 @@ def without_modeline(text: str) -> str:
 def _redirect(text: str, old: str, new: str) -> str:
     """Change a file's name in the text itself, which keeps the comments."""
     name = new if re.fullmatch(r"[\w./-]+", new) else json.dumps(new, ensure_ascii=False)
-    key = r"\b(?:stimuli|images|items|human|file):\s+(?:&\S+\s+)?"
+    key = r"\b(?:stimuli|images|items|human|file|generator):\s+(?:&\S+\s+)?"
     return re.sub(rf"({key})(['\"]?){re.escape(old)}\2(?=[\s,}}]|$)", lambda found: found[1] + name, text)

@@ -10,7 +10,6 @@ from streamlit.testing.v1 import AppTest
 
 import workbench
 from workbench.design.files import bundled
-from workbench.views import PAGES
 
 # Image experiments are slow at any size, so their pages run one sequence of two quick models.
 FEW = {"participants": "1", "model": ["cobweb4v", "nearest"], "alpha.points": "2"}
@@ -18,7 +17,6 @@ SIX = ["fit", "sweep", "taxonomy", "steps", "design", "images"]
 
 
 def opened(page, **query):
-    assert page in PAGES
     app = AppTest.from_file(ROOT / "app.py", default_timeout=600)
     app.query_params.update(query)
     app.switch_page(f"workbench/views/{page}.py")

@@ -48,8 +48,9 @@ class Table:
     @property
     def note(self) -> str:
         """The caption, and whether rows are left out."""
-        cut = f" The first {MOST_ROWS:,} of {len(self.data):,} rows; the CSV file has all."
-        return self.caption + cut * (len(self.data) > MOST_ROWS)
+        if len(self.data) <= MOST_ROWS:
+            return self.caption
+        return f"{self.caption} The first {MOST_ROWS:,} of {len(self.data):,} rows; the CSV file has all."
 
 
 @dataclass(frozen=True)

@@ -7,19 +7,26 @@ import streamlit as st
 from workbench.errors import InputError
 from workbench.views import address, text
 
-PAGES = {
-    "fit": ("Fit", "scatter_plot"),
-    "sweep": ("Sweep", "tune"),
-    "estimate": ("Estimate", "target"),
-    "compare": ("Compare", "grid_on"),
-    "recover": ("Recover", "replay"),
-    "taxonomy": ("Taxonomy", "account_tree"),
-    "steps": ("Step through", "footprint"),
-    "design": ("Design", "edit_note"),
-    "images": ("Images", "image"),
-    "rules": ("Rules", "rule"),
-    "prenatal": ("Prenatal", "neurology"),
-    "topics": ("Text", "article"),
+# Each page's file, title and icon. Those of the first menu stand in the top bar themselves.
+MENUS = {
+    "": [
+        ("fit", "Fit", "scatter_plot"),
+        ("sweep", "Sweep", "tune"),
+        ("taxonomy", "Taxonomy", "account_tree"),
+        ("steps", "Step through", "footprint"),
+        ("design", "Design", "edit_note"),
+    ],
+    "Models": [
+        ("estimate", "Estimate", "target"),
+        ("compare", "Compare", "grid_on"),
+        ("recover", "Recover", "replay"),
+    ],
+    "Other learning": [
+        ("images", "Images", "image"),
+        ("topics", "Text", "article"),
+        ("rules", "Rules", "rule"),
+        ("prenatal", "Prenatal", "neurology"),
+    ],
 }
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.5rem 2.5rem 3rem; max-width: 1100px }
@@ -36,10 +43,10 @@ def main() -> None:
     # A Material icon here would be fetched from Google.
     st.set_page_config("Cobweb Workbench", "\N{SPIDER WEB}", layout="wide")
     st.html(STYLE)
-    pages = [
-        st.Page(page_file(name), title=title, icon=f":material/{icon}:")
-        for name, (title, icon) in PAGES.items()
-    ]
+    pages = {
+        menu: [st.Page(page_file(name), title=title, icon=f":material/{icon}:") for name, title, icon in own]
+        for menu, own in MENUS.items()
+    }
     page = st.navigation(pages, position="top")
     address.begin()
     try:
