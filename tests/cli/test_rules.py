@@ -62,7 +62,7 @@ def test_classifying(cli):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        ("a,kind\n1,x\n", [], "t.csv, line 1: unknown column 'class'"),
+        ("a,kind\n1,x\n", [], "t.csv, line 1: it needs a column 'class'"),
         ("a,class\n1,x\n2,\n", [], "t.csv, line 3: the row has no class"),
         ("a,class\nBlue,x\nblue,y\n", [], "line 3: a is 'blue' here and 'Blue' elsewhere"),
         ("a,class\nBlue,x\nBlue.,y\n", [], "a is 'Blue.' here"),

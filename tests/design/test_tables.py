@@ -38,6 +38,7 @@ def save(name, *sheets):
         "name;size;note\r\nrex;1,5;big, old, grey\r\ntom;2,25;\r\n",
         "name\tsize\tnote\nrex\t1.5\tbig\n\n\ntom\t2.25\t\n",
         " name , size , note \n rex , 1.5 , big\n,,\ntom,2.25\n",
+        "name,size,note\nrex,1.5,big\nname,size,note\ntom,2.25,\n",
         "My pets\n\n" + CLEAN,
         "My pets,,\nas of May,,\n,,\n" + CLEAN,
         "Pets; a survey\n" + CLEAN,

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from workbench.design.document import Document, Entries, Keys
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, listing
 
 SEPARATORS = ",;\t"
 MOST_TITLE_ROWS = 50
@@ -37,7 +37,7 @@ def parse_table(text: str, name: str, required: str = "", expected: Iterable[str
     rows = Entries()
     rows.lines = {}
     for line, cells in _rows(text, name, separator):
-        if line <= start:
+        if line <= start or (len(cells) > 1 and cells == header):  # as where files were joined
             continue
         if any(cells[len(columns) :]):
             raise InputError(
@@ -72,7 +72,8 @@ def _header(text: str, name: str, required: str) -> tuple[str, int, list[str]]:
     separator = max(tables, key=lambda separator: _evenness(tables[separator]))
     line, cells = tables[separator][0]
     if required:
-        raise InputError(f"{name}, line {line}: {unknown('column', required, filter(None, cells))}")
+        has = listing(filter(None, cells))
+        raise InputError(f"{name}, line {line}: it needs a column '{required}', and has {has}")
     return separator, line, cells
 
 
