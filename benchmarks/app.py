@@ -60,7 +60,7 @@ def main():
         Path(folder, "large.yaml").write_text(LARGE)
         page = visit(browser, f"{url}/taxonomy?experiment=large.yaml")
         size = page.get_by_text("concepts, ").inner_text().partition(" concepts")[0]
-        folded = page.locator(".st-key-figure-tree .mark-text text").filter(has_text="▸")
+        folded = page.locator(".st-key-figure-tree .mark-text text").filter(has_text="►")
         click = statistics.median(timed(page, lambda: folded.last.click(force=True)) for _ in range(3))
         print(
             f"\nA tree of {size} concepts: {click:.2f} s to open a branch, {slide(page, 'ArrowLeft', -1):.2f} s to move the trial."

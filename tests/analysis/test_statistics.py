@@ -123,6 +123,19 @@ def test_a_human_cell_that_nobody_reaches_is_an_error():
         )
 
 
+def test_intervals_of_a_few_participants_are_students_and_stay_possible():
+    kinds = {
+        kind: {"measure": "accuracy", "by": "item", "interval": kind} for kind in ("student", "bootstrap")
+    }
+    kinds["student"].pop("interval")
+    means = workbench.run(experiment(comparisons=kinds, response="sample"), participants=3).means
+    student, bootstrap = (
+        means[means.comparison == kind][["low", "high"]].dropna().to_numpy() for kind in kinds
+    )
+    assert bootstrap.tolist() == student.tolist()
+    assert (student.min(), student.max()) == (0, 1)
+
+
 def test_ranks():
     values = np.random.default_rng(0).integers(0, 6, (50, 12)) / 10
     assert (

@@ -105,9 +105,14 @@ def test_editing_into_an_error_and_out_of_it(browser, app):
     editor.fill(text.replace("participants: 32", "participants: 5"))
     editor.press("Control+Enter")
     expect(page.get_by_test_id("stAlert")).to_contain_text("Valid: 5 participants")
+    editor.fill(text.replace("participants: 32", "participants: 6"))  # and not confirmed
+    page.get_by_test_id("stPopoverButton").first.click()
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Valid: 6 participants")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download YAML").click()
+        page.get_by_role("button", name="The YAML").click()
     download.value.save_as("mine.yaml")
+    assert "participants: 6" in Path("mine.yaml").read_text()
+    page.keyboard.press("Escape")
     page.get_by_role("button", name="Run").click()
     expect(spearman(page)).to_have_text(f"{workbench.run('mine.yaml').fits.spearman[0]:.3f}")
 

@@ -13,6 +13,7 @@ from workbench.design.conditions import Group
 
 RESAMPLES = 1000
 MOST_BATCHES = 500
+FEWEST_RESAMPLED = 10
 
 type Vector = NDArray[np.float64]
 
@@ -32,9 +33,9 @@ def mean(sample: Sample) -> Estimate:
 
 
 def bootstrap(sample: Sample, estimate: Estimate, seed: int) -> Estimate:
-    """The same means with percentile intervals, wherever Student's exists."""
-    exists = ~np.isnan(estimate.low)
-    low, high = np.full((2, len(exists)), np.nan)
+    """The same means with percentile intervals. Of a few participants those are far too narrow, so Student's stay."""
+    exists = ~np.isnan(estimate.low) & (estimate.n >= FEWEST_RESAMPLED)
+    low, high = estimate.low.copy(), estimate.high.copy()
     if exists.any():
         low[exists], high[exists] = np.nanquantile(
             resampled_means(sample, seed)[:, exists], [0.025, 0.975], axis=0

@@ -12,6 +12,7 @@ from workbench.analysis.scores import Scores
 from workbench.analysis.smoothing import smoothed
 from workbench.design.cells import Cells
 from workbench.design.design import Design
+from workbench.design.measures import UNBOUNDED
 from workbench.models.limits import obstacle
 from workbench.models.lineup import Lineup
 
@@ -44,13 +45,14 @@ class Summary:
                     continue
                 sample = scores.of(cells, [label])
                 estimate = intervals.mean(sample)
-                columns = (
-                    cells.labels
-                    | estimate._asdict()
-                    | {"human": comparison.human and comparison.human.values}
-                )
+                shown = estimate
                 if comparison.spec.interval == "bootstrap":
-                    columns |= intervals.bootstrap(sample, estimate, self._design.spec.seed)._asdict()
+                    shown = intervals.bootstrap(sample, estimate, self._design.spec.seed)
+                if comparison.spec.measure not in UNBOUNDED:
+                    shown = shown._replace(low=shown.low.clip(0, 1), high=shown.high.clip(0, 1))
+                columns = (
+                    cells.labels | shown._asdict() | {"human": comparison.human and comparison.human.values}
+                )
                 if comparison.spec.smooth:
                     columns["smooth"] = smoothed(cells, estimate.mean, comparison.spec.smooth)
                 about["note"] = why_not(label, cells)

@@ -35,7 +35,9 @@ def _tidy(means: pd.DataFrame, cell: Sequence[str]) -> pd.DataFrame:
 
 def _human_title(spec: Comparison) -> str:
     same = spec.scale == "same" and not spec.reverse
-    return f"People: {measure_title(spec.measure) if same else spec.column or spec.measure}"
+    return (
+        f"People: {measure_title(spec.measure) if same else (spec.column or spec.measure).replace('_', ' ')}"
+    )
 
 
 def _tips() -> list[alt.Tooltip]:
@@ -72,6 +74,8 @@ def cells(means: pd.DataFrame, spec: Comparison) -> Chart:
     people = table.drop_duplicates("cell").dropna(subset="human")
     table = pd.concat([table, people.assign(model=PEOPLE, mean=people.human, low=None, high=None)])
     table = table.astype({"low": float, "high": float})
+    if not spec.by:  # one row for each model
+        table["cell"] = table.model
     names = [name for name in table.model.unique() if name != PEOPLE]
     palette = alt.Scale(
         domain=[*names, PEOPLE][: table.model.nunique()], range=[*(PALETTE * 10)[: len(names)], GREY]
@@ -82,11 +86,16 @@ def cells(means: pd.DataFrame, spec: Comparison) -> Chart:
     y = alt.Y(
         "cell:N", title=", ".join(spec.by).capitalize() or None, scale=alt.Scale(domain=labels), axis=axis
     )
-    height = min(max(len(labels) * max(18, 8 * len(names)), 120), 640)
+    dodged = bool(spec.by) and len(names) > 1
+    height = min(len(labels) * (8 * len(names) + 10 if dodged else 20), 640)
 
     def panel(rows: pd.DataFrame, title: str, y: alt.Y, reverse: bool = False) -> Chart:
         base = alt.Chart(rows).encode(y=y, color=color)
-        base = base.encode(yOffset=alt.YOffset("model:N", sort=None)) if len(names) > 1 else base
+        base = (
+            base.encode(yOffset=alt.YOffset("model:N", sort=None, scale=alt.Scale(padding=1)))
+            if dodged
+            else base
+        )
         x = alt.X("mean:Q", title=title, scale=alt.Scale(zero=False, padding=10, reverse=reverse))
         marks = base.mark_circle(size=64, opacity=0.9).encode(x=x, tooltip=_tips())
         return alt.layer(

@@ -26,6 +26,11 @@ def _axis(parameter: str, values: pd.Series) -> alt.X:
     )
 
 
+def _best_note(parameter: str, value: object, ties: int) -> str:
+    note = f"best {parameter}: {value:.3g}" if isinstance(value, float) else f"best {parameter}: {value}"
+    return note if ties == 1 else f"{note} ({ties} tie)"
+
+
 def profile(
     fits: pd.DataFrame, parameter: str, statistic: str, best: pd.DataFrame, marks: Mapping[str, float]
 ) -> Chart:
@@ -47,11 +52,9 @@ def profile(
         alt.Tooltip("y:Q", title=statistic, format=".3f"),
     ]
     top = table.loc[best.index]
-    top = alt.Chart(
-        top.assign(
-            text=[f"best: {value:.3g}" if isinstance(value, float) else f"best: {value}" for value in top.x]
-        )
-    ).encode(x=x, y=y)
+    ties = (table.y == table.model.map(top.set_index("model").y)).groupby(table.model).sum()
+    notes = [_best_note(parameter, value, ties[model]) for value, model in zip(top.x, top.model, strict=True)]
+    top = alt.Chart(top.assign(text=notes)).encode(x=x, y=y)
     layers = [
         base.mark_area(opacity=0.2).encode(y=alt.Y("low:Q", title=title), y2="high:Q"),
         base.mark_line().encode(y=y),
@@ -60,7 +63,7 @@ def profile(
     ]
     if marks:
         rules = alt.Chart(
-            pd.DataFrame({"x": marks.values(), "text": [f"{k}: {v:g}" for k, v in marks.items()]})
+            pd.DataFrame({"x": marks.values(), "text": [f"{k} {parameter}: {v:g}" for k, v in marks.items()]})
         ).encode(x=x)
         layers.append(rules.mark_rule(color=INK, strokeDash=[4, 4]))
         layers.append(

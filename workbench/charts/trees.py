@@ -35,12 +35,12 @@ def pattern(taxonomy: Taxonomy, concept: int) -> str:
 
 def _label(taxonomy: Taxonomy, node: Node) -> str:
     if node.rest:
-        return f"{counted(node.rest, 'more instance')} ▸"
+        return f"{counted(node.rest, 'more instance')} ►"
     if not node.tip:
         return ""
     text, count = pattern(taxonomy, node.concept), taxonomy.counts[node.concept]
     if taxonomy.children[node.concept]:
-        return f"{text}  ({count:,}) ▸"
+        return f"{text}  ({count:,}) ►"
     if names := listing(taxonomy.members.get(node.concept, ()), 2):
         text += f"  [{names}]"
     return f"{text} ×{count:,}" if count > 1 else text
@@ -148,9 +148,9 @@ def _notes(concepts: pd.DataFrame) -> Chart:
 
 def _labels(tips: pd.DataFrame, width: int) -> Chart:
     marks = _at(tips.assign(x=tips.x + tips.radius + 9))
-    return marks.mark_text(align="left", color=INK, fontSize=12, limit=alt.expr(f"{width} - datum.x")).encode(
-        text="label:N"
-    )
+    return marks.mark_text(
+        align="left", color="currentColor", fontSize=12, limit=alt.expr(f"{width} - datum.x")
+    ).encode(text="label:N")
 
 
 def _targets(table: pd.DataFrame, width: int) -> Chart:
@@ -216,15 +216,17 @@ def default_color(taxonomy: Taxonomy) -> Hashable:
     )
 
 
-def figure(taxonomy: Taxonomy, format: str, title: str) -> bytes:
+def figure(taxonomy: Taxonomy, format: str, title: str, color_by: Hashable = None) -> bytes:
     """The top of a tree as `svg` or `pdf`; or as `html`, a page without scripts that also lists every concept."""
-    chart = tree(taxonomy, fold(taxonomy, 48), color_by=default_color(taxonomy), basic=True)
+    chart = tree(taxonomy, fold(taxonomy, 48), color_by=color_by or default_color(taxonomy), basic=True)
     if format != "html":
         return render(chart, format)
+    shown = [*list(taxonomy.means)[:MOST_ATTRIBUTES], *list(taxonomy.value_counts)[:MOST_ATTRIBUTES]]
+    key = f" Labels give {', '.join(map(str, shown))}." if taxonomy.pictures is None else ""
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{html.escape(title)}</title>\n'
         '<body style="font-family: sans-serif; margin: 2em; background: white; color: #222">\n'
-        f"<h1>{html.escape(title)}</h1>\n<p>Diamonds mark the basic level. ▸ marks a folded branch.</p>\n"
+        f"<h1>{html.escape(title)}</h1>\n<p>Diamonds mark the basic level. ► marks a folded branch.{html.escape(key)}</p>\n"
         f"{render(chart, 'svg').decode()}\n<details><summary>All {len(taxonomy):,} concepts</summary>\n"
         f"<pre>{html.escape(taxonomy.to_text(fold=False))}</pre></details></body></html>\n"
     ).encode()

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import workbench
 from workbench.cli import options
-from workbench.errors import listing
+from workbench.errors import InputError, listing
 lazy from workbench import tables
 lazy from workbench.cli.terminal import printable, say, working
 lazy from workbench.results.spreadsheet import write_csv
@@ -57,6 +57,8 @@ def predict(
     force: options.Force = False,
 ) -> None:
     """Fill in a column of a table from a saved tree."""
+    if out and out.suffix.lower() not in (".csv", ".txt", ""):
+        raise InputError(f"{out}: the table is written as CSV, so end the name in .csv")
     with working():
         write_csv(tables.fill(workbench.Cobweb.load(file), table, column), text := io.StringIO())
     if out:

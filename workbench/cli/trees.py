@@ -44,7 +44,7 @@ def tree(
     suffix = out.suffix.lower() if out else ".txt"
     if suffix not in SUFFIXES:
         raise InputError(f"{out}: the name must end in one of {listing(SUFFIXES)}")
-    parameters, title = options.assignments("--set", settings), Path(experiment).stem
+    parameters, title, label = options.assignments("--set", settings), Path(experiment).stem, None
     with working():
         if not is_archive(experiment):
             replay = workbench.replay(
@@ -53,13 +53,16 @@ def tree(
             taxonomy = replay.filter_taxonomy(trial) if filters else replay.taxonomy(trial)
             title += f": {replay.label}, participant {participant}"
         elif (participant, condition, trial, seed, model, parameters, filters) == (1, *[None] * 4, {}, False):
-            taxonomy = workbench.Cobweb.load(experiment).taxonomy()
+            saved = workbench.Cobweb.load(experiment)
+            taxonomy, label = saved.taxonomy(), saved.settings.label
         else:
             raise InputError(f"{experiment} is a saved tree, which takes only --unfold, --out and --force")
     if suffix == ".txt":
         content = f"{printable(taxonomy.to_text(fold=not unfold))}\n".encode()
     else:
-        content = taxonomy.to_json().encode() if suffix == ".json" else figure(taxonomy, suffix[1:], title)
+        content = (
+            taxonomy.to_json().encode() if suffix == ".json" else figure(taxonomy, suffix[1:], title, label)
+        )
     if out:
         write_whole(out, content, force)
         print(f"Saved in {out}", file=sys.stderr)

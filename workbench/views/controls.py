@@ -115,7 +115,7 @@ def _sizes(design: Design, counted: bool) -> dict[str, int]:
             chosen["participants"] = address.number(
                 "Participants", "participants", default, 1, MOST_PARTICIPANTS
             )
-        if default < usual["participants"]:
+        if chosen["participants"] == default < usual["participants"]:
             st.caption(
                 f"To answer quickly, this starts with {default:,} of the file's {usual['participants']:,} participants."
             )

@@ -58,17 +58,23 @@ def page() -> None:
             f"{counted(read.spec.participants, 'participant')} in {counted(len(read.groups), 'condition')}",
         )
         verdict.success(f"Valid: {size}.", icon=":material/check:")
-    if buttons.button("Run", type="primary", icon=":material/play_arrow:", disabled=design is None):
+    # Never disabled: the click may come with the edit that mends the file.
+    if buttons.button("Run", type="primary", icon=":material/play_arrow:") and design:
         st.session_state.draft, st.session_state["draft origin"] = draft, origin
         address.write({"experiment": DRAFT}, forget="*")
         st.switch_page(page_file("fit"))
-    buttons.download_button(
-        "Download YAML", draft.text, PASTED, "application/yaml", icon=":material/download:", on_click="ignore"
-    )
-    if uploads:
-        buttons.download_button(
-            "Download with the uploads", lambda: _zipped(draft), "experiment.zip", on_click="ignore"
+    # An edit arrives only when the editor loses the focus, so a download takes a second click and reads it then.
+    with buttons.popover("Download", icon=":material/download:"):
+        st.download_button(
+            "The YAML", lambda: drafts.get(origin, draft).text, PASTED, "application/yaml", on_click="ignore"
         )
+        if uploads:
+            st.download_button(
+                "With the uploads",
+                lambda: _zipped(drafts.get(origin, draft).text, uploads),
+                "experiment.zip",
+                on_click="ignore",
+            )
     if design:
         text.section("Preview", f"Once downloaded, `workbench check {PASTED}` shows the same.")
         outcome.design(design, f"workbench check {PASTED}")
@@ -108,6 +114,8 @@ def _uploader(uploads: dict[str, bytes], drafts: dict[str, Draft]) -> None:
 
 def _mistake(message: str, yaml: str) -> None:
     st.error(text.literal(message), icon=":material/error:")
+    if "unknown file" in message:
+        st.caption("Upload it in the sidebar, or put it in the working directory.")
     if place := re.match(rf"{PASTED}, line (\d+)", message):
         line, lines = int(place[1]), list(enumerate(yaml.split("\n"), 1))
         nearby = lines[max(0, line - 3) : line + 2]
@@ -116,9 +124,9 @@ def _mistake(message: str, yaml: str) -> None:
         )
 
 
-def _zipped(draft: Draft) -> bytes:
+def _zipped(yaml: str, uploads: dict[str, bytes]) -> bytes:
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in (*draft.uploads, (PASTED, draft.text.encode())):
+        for name, content in (uploads | {PASTED: yaml.encode()}).items():
             archive.writestr(name, content)
     return buffer.getvalue()
 

@@ -28,9 +28,12 @@ def show(
             on_pick(int(mark["row"]))
 
     fixed = isinstance(getattr(chart, "width", 0), int)  # a facet has no width of its own either
+    drawn = chart.configure_axisY(labelFlush=False)
+    if not fixed:  # or Streamlit would take the axes and the legend out of the plot's height
+        drawn = drawn.properties(autosize={"type": "fit-x", "contains": "padding"})
     with st.container(gap=None, key=f"figure-{name}"):
         st.altair_chart(
-            chart.configure_axisY(labelFlush=False),
+            drawn,
             width="content" if fixed else "stretch",
             key=key,
             on_select=picked if on_pick else "ignore",

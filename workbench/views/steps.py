@@ -34,20 +34,21 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         mode = address.buttons("Step through", "mode", ["learning", "prediction"])
         last = len(chosen.replay.items)
-        trial = chosen.trial("Trial" if mode == "learning" else "Learning trials so far", 1, min(last, 11))
+        label, first = ("Trial", 5) if mode == "learning" else ("Learning trials so far", 11)
+        trial = chosen.trial(label, 1, min(last, first))
     if chosen.setup.name != TOY:
         st.sidebar.caption(f"For teaching, the experiment `{TOY}` shows all four operators in eleven trials.")
     (_learning if mode == "learning" else _prediction)(chosen, trial)
 
 
 def _drawn(taxonomy: Taxonomy, ids: list[int], notes: dict[int, str], width: int) -> Any:
-    """A tree in which the concepts `ids` stand out."""
-    lit = [taxonomy.positions[name] for name in ids if name in taxonomy.positions]
-    revealed = lit if len(lit) <= MOST_SHOWN else lit[: MOST_SHOWN // 2] + lit[-MOST_SHOWN // 2 :]
+    """A tree in which the concepts with `notes` stand out, and those of `ids` are brought into view."""
+    wanted = [taxonomy.positions[name] for name in ids if name in taxonomy.positions]
+    revealed = wanted[: MOST_SHOWN // 2] + wanted[-MOST_SHOWN // 2 :]
     placed = {taxonomy.positions[name]: note for name, note in notes.items() if name in taxonomy.positions}
     nodes = fold(taxonomy, ROWS, revealed=revealed)
     return trees.tree(
-        taxonomy, nodes, color_by=trees.default_color(taxonomy), lit=lit, notes=placed, width=width
+        taxonomy, nodes, color_by=trees.default_color(taxonomy), lit=list(placed), notes=placed, width=width
     )
 
 
@@ -60,16 +61,19 @@ def _learning(chosen: person.Person, trial: int) -> None:
     )
     values = ", ".join(f"{name} {value}" for name, value in list(replay.lesson(trial).items())[:MOST_ASKED])
     st.markdown(f"Item {text.literal(replay.items[trial - 1])}: {text.literal(values or 'nothing shown')}")
-    runs = [(action, len(list(run))) for action, run in groupby(decisions.action)]
+    runs = [(action, len(list(run))) for action, run in groupby(decisions.action) if action in OPERATORS]
     winners = [f"**{action}**" if times == 1 else f"**{action}** ×{times}" for action, times in runs]
     if len(winners) > MOST_SHOWN:
         winners[MOST_SHOWN // 2 : -MOST_SHOWN // 2] = ["…"]
-    st.markdown(f"{' → '.join(winners)}. In the end the instance {ENDINGS[runs[-1][0]]}.")
+    ending = f"instance {ENDINGS[decisions.action.iloc[-1]]}."
+    st.markdown(f"{' → '.join(winners)}. In the end the {ending}" if winners else f"The {ending}")
     command = chosen.command("explain", "--trial", trial)
     if decisions.action.isin(OPERATORS).any():
         text.section("The four operators at each level")
         figures.show("operators", charts.utilities(decisions), decisions, command)
-    paths = decisions.concept.tolist(), after.ids[after.path(after.leaves[-1])].tolist()
+    merged, split = (decisions[decisions.action == action] for action in ("merge", "split"))
+    touched = dict.fromkeys(map(int, [*decisions.concept, *merged.best, *merged.second, *split.best]))
+    paths = list(touched), after.ids[after.path(after.leaves[-1])].tolist()
     for column, taxonomy, path, when in zip(
         st.columns(2), (before, after), paths, ("before", "after"), strict=True
     ):

@@ -137,7 +137,9 @@ def _fits(results: Results, setup: Setup, command: str) -> None:
         chart = charts.profile(fits, varied[0], statistic, results.best(name, statistic), marks)
     else:
         fits = _slice(fits, ["model", *varied[2:]], "map")
-        st.caption("Click a cell to open its fit.")
+        st.caption(
+            "Click a cell to open its fit. A cell is blank where the model gives every item one answer."
+        )
         best = results.best(name, statistic)
         chart = charts.heat_map(fits, varied[:2], statistic, best[best.index.isin(fits.index)])
     figures.show("sweep", chart, fits, command, _opener(fits, setup))
@@ -148,7 +150,7 @@ def _marks(setup: Setup, key: str, values: pd.Series) -> dict[str, float]:
     if is_variable(setup.design.spec, key):
         return {}
     label, name = targets(setup.declared, key)[0]
-    note, value = "in the file", getattr(setup.declared[label], name)
+    note, value = "the file's", getattr(setup.declared[label], name)
     if key in setup.design.spec.published:
         note, value = "published", setup.design.spec.published[key]
     return {note: value} if type(value) in (int, float) and values.min() <= value <= values.max() else {}

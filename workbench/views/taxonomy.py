@@ -18,7 +18,7 @@ TREES = ["classification", "filters"]
 ROWS = 18
 MOST_FOUND = 6  # leaves of an item that are brought into view
 MOST_LISTED = 5000
-HINT = "Click a concept to inspect it, or ▸ to open a branch. A dashed edge passes through a folded chain."
+HINT = "Click a concept to inspect it, or ► to open a branch. A dashed edge passes through a folded chain."
 
 
 def page() -> None:

@@ -18,10 +18,19 @@ def escaped(name: str) -> str:
 
 
 def heading(title: str, below: str | None = None) -> None:
-    note = f'<p style="opacity: .7; font-size: .875rem; margin: 0">{html.escape(below)}</p>' if below else ""
+    note = _note(below) if below else ""
     st.html(
         f'<h1 style="font-size: 1.45rem; line-height: 1.25; font-weight: 600; margin: 0 0 .3rem">{html.escape(title)}</h1>{note}'
     )
+
+
+def caption(note: str) -> None:
+    """One that may hold users' names."""
+    st.html(_note(note))
+
+
+def _note(note: str) -> str:
+    return f'<p style="opacity: .7; font-size: .875rem; margin: 0">{html.escape(note)}</p>'
 
 
 def section(title: str, note: str | None = None) -> None:

@@ -52,6 +52,6 @@ def profiles(setup: Setup, results: Results) -> None:
     except InputError as error:
         st.caption(text.literal(str(error)))
         return
-    st.caption(text.literal(charts.profiles_note(table)))
+    text.caption(charts.profiles_note(table))
     command = setup.command("profiles", "--phase", phase, "--out", "profiles.svg")
     figures.show("profiles", charts.profiles(table), table, command)
