@@ -61,6 +61,9 @@ MIXED = experiment(
 )
 NOISY = experiment()
 NOISY["stimuli"]["features"]["my noise"] = {"random": 3}
+NOISY_PAIRS = experiment({"train": "a", "blocks": 4}, {"test": "t", "items": ["pair"], "repeats": 9})
+NOISY_PAIRS["stimuli"]["features"]["noise"] = {"random": 3}
+NOISY_PAIRS["stimuli"]["items"].append({"id": "pair", "pair": ["a1", "n1"]})
 DRAWN_PAIRS = {
     "stimuli": {
         "features": {"x": "numeric", "y": ["a", "b", "c"]},
@@ -87,6 +90,7 @@ DRAWN_PAIRS = {
         ("inference_learning", "nearest"),
         (MIXED, "nearest"),
         (NOISY, "context"),
+        (NOISY_PAIRS, "context"),
         (DRAWN_PAIRS, "context"),
     ],
     ids=lambda value: value if isinstance(value, str) else None,
@@ -122,6 +126,13 @@ def test_data_as_psychopy_gives_them_back():
     assert read_people(mangled.to_csv(index=False), "a", design) == read_people(
         clean.to_csv(index=False), "b", design
     )
+
+
+def test_an_export_that_was_sorted_is_put_back_in_order():
+    clean, design = filled("medin_schaffer_2", 2, models="context"), Design.read("medin_schaffer_2")
+    tables = (table.to_csv(index=False) for table in (clean, clean.sort_values(["participant", "item"])))
+    as_run, as_sorted = (read_people(table, "people.csv", design) for table in tables)
+    assert as_sorted == as_run
 
 
 def test_generated_items_must_be_in_the_data():

@@ -13,13 +13,12 @@ from workbench.design.design import Design
 from workbench.design.document import Document
 from workbench.design.filters import as_number
 from workbench.design.plans import Plan
-from workbench.design.stimuli import ALONE, Stimuli
+from workbench.design.stimuli import ALONE, SECOND, Stimuli
 from workbench.design.table import NO_NUMBER, numbers, parse_table
 from workbench.errors import InputError, listing, unknown
 
 REQUIRED = ("participant", "item", "response", "category")
-OPTIONAL = ("condition", "phase", "trial", "asked", "feedback")
-SECOND = "second_"  # before a feature's name: that of the second item of a pair
+OPTIONAL = ("condition", "phase", "trial", "trial_number", "asked", "feedback")
 NONE = -1
 MOST_PEOPLE = 10_000
 
@@ -36,7 +35,7 @@ class Person:
     responses: list[int]  # places among the design's answers; NONE if there was none
     prompts: list[int] = field(default_factory=list)  # places among the phase's; empty if all are the first
     withheld: list[int] = field(default_factory=list)  # the trials that didn't reveal the feature asked for
-    # By feature, the codes or numbers that were drawn for this person: for some items, or on each trial.
+    # What was drawn for this person: by feature for some items, and by column on each trial.
     generated: dict[str, dict[int, float]] = field(default_factory=dict)
     distractors: dict[str, list[int]] = field(default_factory=dict)
 
@@ -48,7 +47,8 @@ def variable(name: str) -> str:
 
 
 def read_people(text: str, name: str, design: Design) -> list[Person]:
-    table = parse_table(text, name, "participant", (*REQUIRED, *OPTIONAL, *design.columns.varying))
+    drawn = (*design.columns.varying, *design.columns.distractors)
+    table = parse_table(text, name, "participant", (*REQUIRED, *OPTIONAL, *drawn))
     for column in (*REQUIRED, *["condition"] * (len(design.groups) > 1)):
         if column not in table.columns:
             raise InputError(f"{name}: the column '{column}' is missing; it has {listing(table.columns)}")
@@ -63,7 +63,8 @@ def read_people(text: str, name: str, design: Design) -> list[Person]:
                 f"{name} can't say on which trials of '{plan.name}' the feature was shown; "
                 "add a column 'feedback' of 1 and 0"
             )
-    _check_unnamed_phases(table, design)
+    if "phase" not in table.columns:
+        _check_unnamed_phases(table, design)
     groups = {group.name: group for group in design.groups}
     rows: dict[tuple[str, str], list[int]] = {}
     for row, cells in enumerate(table.data):
@@ -80,7 +81,8 @@ def read_people(text: str, name: str, design: Design) -> list[Person]:
         raise InputError(f"{name}: no row has an item")
     if len(rows) > MOST_PEOPLE:
         raise InputError(f"{name}: more than {MOST_PEOPLE:,} participants, which is the limit")
-    trials, reader = numbers(table, "trial"), _Reader(table, design)
+    trials = numbers(table, "trial" if "trial" in table.columns else "trial_number")  # as an export calls it
+    reader = _Reader(table, design)
     return [reader.person(who, groups[condition], own, trials) for (condition, who), own in rows.items()]
 
 
@@ -102,9 +104,7 @@ def counts(person: Person, group: Group) -> dict[str, int]:
 def _check_unnamed_phases(table: Document, design: Design) -> None:
     """Without `phase`, every trial with a category is learned from, even if another column calls it a test."""
     names = {plan.name for group in design.groups for plan in group.timeline.plans}
-    for column in [c for c in table.columns if c not in (*REQUIRED, *OPTIONAL)] * (
-        "phase" not in table.columns
-    ):
+    for column in [c for c in table.columns if c not in (*REQUIRED, *OPTIONAL)]:
         values = {cells[column] for cells in table.data if column in cells}
         if len(values) > 1 and values <= names:
             raise InputError(f"{table.name}: the column '{column}' holds the phases' names; call it 'phase'")
@@ -138,7 +138,7 @@ def _in_order(table: Document, phases: dict[int, int], trials: list[float], plan
         if first < trials[row] <= last.get(phase, first):
             raise table.error(
                 f"trial {trials[row]:g} follows trial {last[phase]:g}, so the order is unclear; put each "
-                "participant's rows in order and drop the column 'trial', or number their trials straight through",
+                "participant's rows in order and drop the trials' numbers, or number their trials straight through",
                 row,
             )
         last[phase] = trials[row]
@@ -184,10 +184,10 @@ class _Reader:
         self._check_lessons(person, group, rows)
         if named:
             self._check_order(person, plans, rows)
-        for feature in sorted(stimuli.distractors):
-            if (column := self._column(feature)) in self._table.columns:
+        for prefix, feature in product(("", SECOND), sorted(stimuli.distractors)):
+            if (column := self._column(prefix + feature)) in self._table.columns:
                 values = _places(stimuli.attributes[feature])
-                person.distractors[feature] = [self._place(row, column, values) for row in rows]
+                person.distractors[prefix + feature] = [self._place(row, column, values) for row in rows]
         return person
 
     def _check_lessons(self, person: Person, group: Group, rows: list[int]) -> None:

@@ -14,7 +14,7 @@ from workbench.design.design import Design
 from workbench.design.people import NONE, Person
 from workbench.design.prompts import prompts
 from workbench.design.schema import Phase
-from workbench.design.stimuli import Stimuli
+from workbench.design.stimuli import SECOND, Stimuli
 from workbench.errors import InputError
 from workbench.fitting.objectives import FLOOR
 from workbench.models.limits import declined
@@ -158,8 +158,8 @@ class Likelihood:
     ) -> Instances:
         codes = stimuli.codes[rows]
         for name in stimuli.distractors:
-            if name in self._person.distractors and not side:
-                codes[:, stimuli.position(name)] = self._person.distractors[name][span]
+            if given := self._person.distractors.get(SECOND * side + name):
+                codes[:, stimuli.position(name)] = given[span]
             else:  # the table does not say which values were shown
                 luck = uniform(streams([side], self._design.spec.seed, "replay", name), span.stop)[0, span]
                 codes[:, stimuli.position(name)] = luck * len(stimuli.attributes[name])

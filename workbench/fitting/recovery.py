@@ -98,7 +98,7 @@ def simulate_person(design: Design, model: Model, number: int, name: str) -> Per
         drawn.prompt[0, taken].tolist(),
         np.flatnonzero(lessons[np.arange(len(asked)), asked] < 0).tolist(),
         {feature: dict(enumerate(own.column(feature).tolist())) for feature in own.varying},
-        {feature: lessons[:, own.position(feature)].tolist() for feature in sorted(own.distractors)},
+        {column: codes[0, taken].tolist() for column, codes in drawn.distractors.items()},
     )
 
 
