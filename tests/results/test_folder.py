@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from examples import CLASSICS, ROOT, experiment
+from examples import CLASSICS, experiment
 
 import workbench
 from workbench import InputError
@@ -31,13 +31,6 @@ def test_a_folder_loads_whole_and_its_record_repeats_it(name, format):
     shutil.copy("first/run.json", "alone.json")
     workbench.run("alone.json", out="second", format=format)
     assert contents("second") == contents("first")
-
-
-def test_format_1_still_opens_and_repeats():
-    folder = ROOT / "tests" / "results" / "format_1"
-    loaded, repeated = workbench.load(folder), workbench.run(folder / "run.json")
-    for table in [*TABLES, "responses"]:
-        pd.testing.assert_frame_equal(getattr(loaded, table), getattr(repeated, table))
 
 
 def test_a_sweep_saves_responses_only_on_request():

@@ -15,7 +15,7 @@ lazy import pyarrow.parquet as pq
 from workbench.design.files import read_record
 from workbench.design.schema import Comparison
 from workbench.errors import InputError
-from workbench.results.folder import RECORD, TABLES, drafting
+from workbench.results.folder import FINDINGS, RECORD, TABLES, drafting
 from workbench.results.responses import as_frame
 from workbench.results.spreadsheet import read_csv
 from workbench.validation import validated
@@ -82,6 +82,10 @@ def load(folder: str | os.PathLike[str]) -> Results:
     """Read a results folder. The responses stay on disk until they are asked for."""
     folder = Path(folder).parent if Path(folder).name == RECORD else folder
     path = Path(folder).absolute()
+    if (path / FINDINGS).is_file():
+        raise InputError(
+            f"{folder} holds findings, not a run or a sweep; open it with workbench.Findings.load"
+        )
     record = read_record(Path(folder) / RECORD)
     tables = record.pop("tables", {})
 
