@@ -6,6 +6,7 @@ import pytest
 from examples import ROOT
 
 import workbench
+from workbench.competitive.generator import GENES, Generator
 from workbench.text import Index, TopicModel
 
 STORED = ROOT / "tests" / "formats"
@@ -38,14 +39,10 @@ def test_a_fit():
 
 def test_an_evolution_and_its_champion():
     found = workbench.Findings.load(STORED / "evolution_1")
-    champion = str(STORED / "evolution_1" / "champion_plain_1.json")
+    champion = STORED / "evolution_1" / "champion_plain_1.json"
     assert len(found.scores) == 6
-    design = {"stimuli": "mnist", "participants": 1, "schedule": [{"train": "a", "sample": 20}]}
-    plain, biased = (
-        workbench.run(design, models="competitive", parameters=own).responses
-        for own in ({}, {"generator": champion})
-    )
-    assert not plain.equals(biased)
+    genome = Generator.from_json(champion.read_text(), champion.name).genome
+    assert genome == pytest.approx(found.champions[list(GENES)].to_numpy())
 
 
 def test_a_tree_goes_on_learning():

@@ -137,7 +137,7 @@ def test_in_the_experiment(cli, old, new, line, cause):
         (HUMAN.replace("0.4", "inf"), "human.csv, line 4", "not a number"),
         (HUMAN.replace("0.4", '"1,234"'), "human.csv, line 4", "ambiguous"),
         (HUMAN.replace("0.4", "0,4"), "human.csv, line 4", "needs quotes"),
-        (HUMAN.replace("p_A", "pA"), "human.csv, line 1", "did you mean 'pA'?"),
+        (HUMAN.replace("p_A", "pA"), "human.csv, line 1", "it needs a column 'p_A', and has item, pA"),
         (HUMAN.replace("item", "stimulus"), "e.yaml, line 22", "'rename'"),
         (HUMAN.replace("c,", "é,").encode("latin-1"), "human.csv, line 4", "not UTF-8"),
     ],
