@@ -8,12 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import workbench
 from workbench.cobweb import tree
-from workbench.design.files import bundled
 
-CLASSICS = [name for name in bundled() if "mnist" not in name]
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from examples import CLASSICS
 
 
 def command(*arguments, repeats=5, **environment):

@@ -11,6 +11,7 @@ from workbench import InputError
 from workbench.cobweb.parameters import PooledParameters
 from workbench.cobweb.pooled import Pooled
 from workbench.design.design import Design
+from workbench.models import MODELS as KINDS
 from workbench.models import lineup
 from workbench.simulate.replay import Replay
 
@@ -73,7 +74,7 @@ def test_incremental_mnist():
 def test_class_by_class():
     results = workbench.run("class_by_class_mnist", participants=2, models="nearest")
     assert len(results.responses) == 2 * 2 * 200
-    replay = Replay(Design.read("class_by_class_mnist"), "c", lineup.MODELS["cobweb3"](), 1, "class by class")
+    replay = Replay(Design.read("class_by_class_mnist"), "c", KINDS["cobweb3"](), 1, "class by class")
     assert replay.lessons.nominal[:, 0].tolist() == np.repeat(range(10), 30).tolist()
 
 
@@ -119,7 +120,7 @@ def test_a_test_phase_changes_nothing(model):
 def test_nearest_is_the_nearest_under_the_pooled_models_present_features():
     spec = design(per_category=3, participants=1)
     responses = workbench.run(spec, models="nearest_pooled").responses
-    replay = Replay(Design.read(spec), "pooled", lineup.MODELS["pooled_convolutional"](), 1, None)
+    replay = Replay(Design.read(spec), "pooled", KINDS["pooled_convolutional"](), 1, None)
     images, (seed,) = replay.task.images(replay.lessons), replay._seeds
     for t in 3, 8, 9, 16, 29:
         trees = Pooled(PooledParameters(), (28, 28, 1), 10, seed)
