@@ -4,7 +4,7 @@ CALL = """
 import numpy as np
 from workbench.simulate.respond import respond
 chosen = np.zeros(1, np.int32)
-respond(np.array([[0.49, 0.51]]), np.ones(2, bool), np.arange(2), False, np.zeros(1), np.zeros((1, 2)), chosen)
+respond(np.array([[0.49, 0.51]]), np.ones(2, bool), np.arange(2), False, 1.0, 0.0, np.zeros(1), np.zeros((1, 2)), chosen)
 print(chosen[0], sum(respond.stats.cache_hits.values()))
 """
 

@@ -111,7 +111,7 @@ def test_mistakes_leave_the_store_alone(text):
         text("add", "s", "two.txt", "--vectors", "bad.npy", error=message)
     Path("empty.txt").write_text("\n\n")
     text("add", "s", "empty.txt", error="no documents")
-    text("add", "s", "corpus.csv", "--column", "txt", error="did you mean 'text'")
+    text("add", "s", "corpus.csv", "--column", "txt", error="needs a column 'txt', and has label, text")
     text("add", "corpus.csv", "two.txt", error="name the store first")
     text("search", "s", "--like", 120, error="no row 120")
     text("search", "s", " ", error="query is empty")
@@ -201,7 +201,7 @@ def test_a_budget_implies_its_cut(text):
 def test_what_a_file_holds():
     for separator in ",;\t":
         assert Corpus.parse(TABLE.to_csv(sep=separator), "a.txt").texts == TABLE.text.tolist()
-    with pytest.raises(InputError, match="unknown column 'text'; choose from id, story"):
+    with pytest.raises(InputError, match="needs a column 'text', and has id, story"):
         Corpus.parse("id,story\n1,cat\n", "a.txt")
     prose = ["Images, text, sound", "Cats, dogs, mice"]
     assert Corpus.parse("\n".join(prose), "a.txt").texts == prose

@@ -144,7 +144,9 @@ def test_an_edit_survives_an_error_and_a_change_of_page_and_runs():
     app.text_area[0].set_value(broken := text.replace("blocks: 16", "blokcs: 16"))
     assert "did you mean 'blocks'" in rerun(app).error[0].value
     assert "▶" in app.code[0].value
-    assert widget(app.button, "Run").disabled
+    widget(app.button, "Run").click()
+    assert "blokcs" in rerun(app).error[0].value
+    assert "draft" not in app.session_state
     rerun(app.switch_page("workbench/views/fit.py"))
     assert rerun(app.switch_page("workbench/views/design.py")).text_area[0].value == broken
     app.text_area[0].set_value(text.replace("participants: 32", "participants: 7"))
