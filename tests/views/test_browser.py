@@ -145,7 +145,7 @@ def test_names_show_as_typed(browser, app, path, figure):
     expect(page.locator("h1")).to_have_text(" ".join(NAMES))
     for name in NAMES:
         expect(page.locator(f".st-key-figure-{figure} svg text").filter(has_text=name).first).to_be_attached()
-    assert page.locator("[data-testid=stMain] b, a[href$=y], .katex").count() == 0
+    assert page.locator("[data-testid=stMain] b, a[href=y], a[href$='/y'], .katex").count() == 0
 
 
 @pytest.mark.parametrize("command", [WORKBENCH, STREAMLIT], ids=["workbench", "streamlit"])

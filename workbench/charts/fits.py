@@ -54,7 +54,7 @@ def scatter(means: pd.DataFrame, spec: Comparison) -> Chart:
     table = _tidy(means, spec.by).dropna(subset="human")
     same = spec.scale == "same" and not spec.reverse
     ends = table[["mean", "low", "high", "human"]].stack().agg(["min", "max"]).tolist()
-    scale = alt.Scale(zero=False, padding=14, **{"domain": ends} if same else {})
+    scale = alt.Scale(zero=False, padding=14, **{"domain": ends, "nice": False} if same else {})
     x = alt.X("human:Q", title=_human_title(spec), scale=scale)
     y = alt.Y("mean:Q", title=f"Model: {measure_title(spec.measure)}", scale=scale)
     base = alt.Chart().encode(x=x, color=colors("model", table.model, columns=3))
@@ -80,7 +80,8 @@ def cells(means: pd.DataFrame, spec: Comparison) -> Chart:
     palette = alt.Scale(
         domain=[*names, PEOPLE][: table.model.nunique()], range=[*(PALETTE * 10)[: len(names)], GREY]
     )
-    color = alt.Color("model:N", scale=palette, legend=alt.Legend(title=None, orient="top", columns=3))
+    legend = alt.Legend(title=None, orient="top", columns=3) if spec.by else None
+    color = alt.Color("model:N", scale=palette, legend=legend)
     labels = list(table.cell.unique())
     axis = alt.Axis(labelLimit=150, labelOverlap=len(labels) > 40, grid=True)
     y = alt.Y(
@@ -121,7 +122,7 @@ def curves(means: pd.DataFrame, spec: Comparison, panels: pd.Series | None = Non
     )
     table["line"] = table.line.fillna(table["mean"])
     series, title = ("cell", ", ".join(others)) if others else ("model", None)
-    if panels is None and others and table.model.nunique() > 1:
+    if panels is None and table.model.nunique() > (1 if others else len(PALETTE)):
         panels = table.model
     if panels is not None:
         table = table.assign(panel=panels, order=rank(panels[table.index])).query(f"order < {MOST_PANELS}")

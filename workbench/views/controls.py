@@ -92,11 +92,12 @@ def setup(
 
 def _models(design: Design, trees: Collection[int]) -> tuple[Sequence[str], list[str]]:
     """The chosen labels, and the options that choose them."""
-    options = [
-        label for label, model in lineup(design, usable(design)).items() if not trees or model.trees in trees
-    ]
+    models = lineup(design, usable(design))
+    options = [label for label, model in models.items() if not trees or model.trees in trees]
     usual = list(design.source.record.get("models") or design.spec.models)
-    default = [label for label in usual if label in options] or options[:1]
+    # Those from an extra, the networks, take longer than all others together.
+    quick = [label for label in options if design.source.record or not models[label].extra]
+    default = [label for label in usual if label in quick] or options[:1]
     if trees:
         labels, usual = [address.choice("Model", "model", options, default[0])], usual[:1]
     else:

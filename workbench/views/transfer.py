@@ -43,7 +43,7 @@ def generalization(setup: Setup) -> None:
 def profiles(setup: Setup, results: Results) -> None:
     if not (phases := list(transfer_items(setup.design))):
         return
-    text.section("Transfer profiles")
+    text.section("Transfer profiles", "A profile is one participant's answers to several items.")
     phase = address.choice("Test", "profiles", phases, width=320) if len(phases) > 1 else phases[0]
     try:
         table = jobs.result(
@@ -52,6 +52,5 @@ def profiles(setup: Setup, results: Results) -> None:
     except InputError as error:
         st.caption(text.literal(str(error)))
         return
-    text.caption(charts.profiles_note(table))
     command = setup.command("profiles", "--phase", phase, "--out", "profiles.svg")
     figures.show("profiles", charts.profiles(table), table, command)
