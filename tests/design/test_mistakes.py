@@ -203,3 +203,17 @@ def test_anchors_and_merges():
 def test_on_the_command_line(cli, arguments, cause):
     assert cause in refusal(cli(*arguments.split()))
     assert not list(Path().iterdir())
+
+
+def test_an_item_table_with_decimal_commas_and_other_letter_case():
+    def responses(table, shapes=("round", "square")):
+        Path("items.csv").write_text(table)
+        features = {"shape": list(shapes), "size": "numeric"}
+        stimuli = {"features": features, "categories": ["A", "B"], "items": "items.csv"}
+        return workbench.run({"stimuli": stimuli, "schedule": [{"train": "a"}]}).responses
+
+    clean = "id,shape,size,category,frequency\na,round,1.5,A,2.0\nb,square,-2.25,B,1\nc,round,_,B,1\n"
+    saved = "ID;Shape;Size;Category;frequency\na;ROUND;1,5;a;2,0\nb;Square;\N{MINUS SIGN}2,25;B;1\nc;round;NA;b;1\n"
+    assert responses(saved).equals(responses(clean))
+    with pytest.raises(workbench.InputError, match="line 2: item 'a': 'ROUND' is not a declared value"):
+        responses(saved, ["round", "Round", "Square"])

@@ -1,5 +1,6 @@
 """Reading a stimulus set, with the files that it names."""
 
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,9 +10,9 @@ from workbench.design import schema
 from workbench.design.document import Document, parse_yaml
 from workbench.design.files import MNIST, Source
 from workbench.design.images import read_images
-from workbench.design.items import check_names
+from workbench.design.items import NOT_SHOWN, check_names
 from workbench.design.stimuli import Stimuli
-from workbench.design.table import parse_table
+from workbench.design.table import NO_NUMBER, numbers, parse_table, with_point
 from workbench.errors import InputError
 from workbench.validation import Mistake, under, validated
 
@@ -63,12 +64,7 @@ def with_items(
     if isinstance(items, str):
         with document.located(*at):
             path, text = source.read(items, folder)
-        document = parse_table(text, str(path), "id", [*schema.Item.model_fields, *spec.features, *spec.tags])
-        at = ()
-        for place, row in enumerate(document.data):
-            for key in "category", "code", "answers", "pair":
-                if row.get(key, "").startswith(("{", "[")):
-                    row[key] = parse_yaml("\n" * (document.data.lines[place] - 1) + row[key], str(path)).data
+        document, at = _item_table(text, str(path), spec), ()
         with document.located():
             items = validated(RootModel[list[schema.Item]], document.data).root
     with document.located(*at):
@@ -86,3 +82,32 @@ def with_items(
         return owner.error(message, *generators, places[row - len(items)], key)
 
     return Set(spec.model_copy(update={"items": items}), replace(stimuli, locate=locate))
+
+
+def _item_table(text: str, name: str, spec: schema.StimulusSet) -> Document:
+    """The rows, with their cells as a YAML file would have them."""
+    table = parse_table(text, name, "id", [*schema.Item.model_fields, *spec.features, *spec.tags])
+    for column, kind in {**spec.features, "category": spec.categories, "frequency": "numeric"}.items():
+        if kind == "numeric":
+            _with_decimal_points(table, column)
+        elif isinstance(kind, list):
+            _as_declared(table, column, kind)
+    for place, row in enumerate(table.data):
+        for key in "category", "code", "answers", "pair":
+            if row.get(key, "").startswith(("{", "[")):
+                row[key] = parse_yaml("\n" * (table.data.lines[place] - 1) + row[key], name).data
+    return table
+
+
+def _with_decimal_points(table: Document, column: str) -> None:
+    for row, number in zip(table.data, numbers(table, column, (NOT_SHOWN, *NO_NUMBER)), strict=True):
+        if column in row:
+            row[column] = NOT_SHOWN if math.isnan(number) else with_point(row[column])
+
+
+def _as_declared(table: Document, column: str, values: list[str]) -> None:
+    """In any letter case, unless that is all that tells two values apart."""
+    spellings = {value.casefold(): value for value in values}
+    for row in table.data if len(spellings) == len(values) else ():
+        if column in row:
+            row[column] = spellings.get(row[column].casefold(), row[column])

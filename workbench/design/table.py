@@ -6,7 +6,7 @@ import itertools
 import math
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Literal
 
 from workbench.design.document import Document, Entries, Keys
@@ -123,10 +123,14 @@ def _well_quoted(lines: list[str], separator: str) -> bool:
     return True
 
 
-def numbers(table: Document, column: str) -> list[float]:
+def with_point(number: str) -> str:
+    return number.replace("\N{MINUS SIGN}", "-").replace(",", ".")
+
+
+def numbers(table: Document, column: str, empty: Collection[str] = NO_NUMBER) -> list[float]:
     """A column as numbers, with decimal points or decimal commas. An empty cell is NaN."""
     cells = [str(row.get(column, "")).replace("\N{MINUS SIGN}", "-") for row in table.data]
-    cells = ["" if cell in NO_NUMBER else cell for cell in cells]
+    cells = ["" if cell in empty else cell for cell in cells]
     # 1,234 is a thousand in one country and a fraction in the next, unless another cell settles it.
     unclear = [bool(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell)) for cell in cells]
     settled = any("," in cell and not doubt for cell, doubt in zip(cells, unclear, strict=True))
@@ -139,5 +143,5 @@ def numbers(table: Document, column: str) -> list[float]:
             raise table.error(
                 f"{column} '{cell}' is not a number; leave the cell empty if there is none", row
             )
-        values.append(float(cell.replace(",", ".")) if cell else math.nan)
+        values.append(float(with_point(cell)) if cell else math.nan)
     return values
