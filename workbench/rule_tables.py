@@ -1,15 +1,15 @@
 """Good tests on a CSV file."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
 
+from workbench import spelling
 from workbench.design.document import Document
 from workbench.design.files import read_text
-from workbench.design.table import parse_table
+from workbench.design.table import check_spelling, parse_table
 from workbench.errors import InputError, unknown
-from workbench.goodtests import spelling
 from workbench.goodtests.estimator import GoodTests
 
 
@@ -34,7 +34,7 @@ def parse(
         del cells[names]
     if not as_typed:
         for column in cells.columns:
-            _check_spelling(table, column)
+            check_spelling(table, column, cells[column].unique())
     return cells
 
 
@@ -48,15 +48,6 @@ def _row_names(table: Document, column: str) -> list[str]:
                 f"{column} '{own[column]}' is on line {table.line((places[own[column]],))} too", row
             )
     return list(places)
-
-
-def _check_spelling(table: Document, column: str, learned: Iterable[object] = ()) -> None:
-    """The model's own check, with the line."""
-    cells = [own.get(column) for own in table.data]
-    try:
-        spelling.check_values(column, [*learned, *cells])
-    except spelling.SlipError as slip:
-        raise table.error(str(slip), cells.index(slip.value)) from None
 
 
 def classified(model: GoodTests, file: Path, girts: bool = False, as_typed: bool = False) -> pd.DataFrame:
@@ -73,7 +64,7 @@ def classified(model: GoodTests, file: Path, girts: bool = False, as_typed: bool
         except InputError as error:
             raise InputError(f"{file}: {error}") from None
         for column in shared:
-            _check_spelling(table, column, learned[column])
+            check_spelling(table, column, [*learned[column], *cells[column]])
     decisions = [model.classify(row, girts=girts) for _, row in cells[shared].iterrows()]
     added = {
         f"predicted_{model.label}": [decision.label for decision in decisions],

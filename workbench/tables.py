@@ -12,7 +12,7 @@ from workbench.cobweb.estimator import Cobweb
 from workbench.cobweb.parameters import CobwebParameters
 from workbench.design.document import Document
 from workbench.design.files import read_text
-from workbench.design.table import NO_NUMBER, NUMBER, numbers, parse_table
+from workbench.design.table import NO_NUMBER, NUMBER, check_spelling, numbers, parse_table
 from workbench.errors import InputError, listing, unknown
 from workbench.validation import validated
 
@@ -26,6 +26,7 @@ def learn(
     names: str | None = None,
     seed: int = 0,
     parameters: Mapping[str, Any] | None = None,
+    as_typed: bool = False,
 ) -> Cobweb:
     """`names` is a column that names the rows. Otherwise they are numbered from 1."""
     named = list(filter(None, (label, names, *nominal)))
@@ -41,6 +42,8 @@ def learn(
                 data[name] = numbers(table, name)
             except InputError as error:
                 raise InputError(f"{error}, or list the column as nominal") from None
+    for name in () if as_typed else data:
+        check_spelling(table, name, data[name].unique())
     if label in data and data[label].isna().all():
         raise InputError(f"{file}: the column '{label}' is empty, so there is no label to learn")
     settings = validated(CobwebParameters, parameters or {})

@@ -58,6 +58,16 @@ def test_predict_matches_letter_case_and_says_what_it_left_out(cli, learned, cap
     ]
 
 
+def test_values_that_are_nearly_alike_are_refused_unless_taken_as_typed(cli):
+    Path("t.csv").write_text("size,gene\n1,AA\n1.,NaN\n2,nan\n3,Aa\n")
+    assert (
+        "t.csv, line 5: gene is 'Aa' here and 'AA' elsewhere"
+        in cli("learn", "t.csv", "--out", "t.npz").stderr
+    )
+    cli("learn", "t.csv", "--out", "t.npz", "--as-typed")
+    assert list(Cobweb.load("t.npz").vocabulary.numbers["gene"]) == ["AA", "Aa"]
+
+
 def test_na_is_missing_except_among_codes_like_it():
     Path("r.csv").write_text('"","region","size","kind"\n"1","EU",1,"a"\n"2",NA,#N/A,"b"\n"3",NA,9,NA\n')
     model = tables.learn(Path("r.csv"), "kind")

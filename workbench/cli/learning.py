@@ -32,11 +32,13 @@ def learn(
     ] = None,
     seed: Annotated[int, Option(metavar="S", help="Breaks ties.")] = 0,
     settings: options.Settings = None,
+    as_typed: options.AsTyped = False,
     force: options.Force = False,
 ) -> None:
     """Learn a taxonomy of a table's rows, and save it."""
+    parameters = options.assignments("--set", settings)
     with working():
-        model = tables.learn(table, label, nominal or (), names, seed, options.assignments("--set", settings))
+        model = tables.learn(table, label, nominal or (), names, seed, parameters, as_typed)
     model.save(out, force=force)
     say(f"Learned {model.learned:,} rows.")
     for kind, columns in ("Nominal", model.vocabulary.numbers), ("Numeric", model.vocabulary.numeric):

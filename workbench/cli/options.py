@@ -41,6 +41,7 @@ Pieces = Annotated[
         help="Keep finished pieces here, and reuse them. With --out alone, they are kept until the job ends.",
     ),
 ]
+AsTyped = Annotated[bool, Option("--as-typed", help="Similar names and values are no slips.")]
 Means = Annotated[bool, Option("--means", help="Print every comparison's means.")]
 
 

@@ -43,7 +43,7 @@ def rules(
         list[str] | None,
         Option(metavar="TEXT", help="What marks a missing cell, in place of ?; '' makes ? a value. Repeats."),
     ] = None,
-    as_typed: Annotated[bool, Option("--as-typed", help="Similar names and values are no slips.")] = False,
+    as_typed: options.AsTyped = False,
     max_rules: Annotated[int | None, Option(metavar="N", help="In place of the limit on rules.")] = None,
     max_steps: Annotated[int | None, Option(metavar="N", help="In place of the limit on a search.")] = None,
 ) -> None:

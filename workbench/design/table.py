@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from typing import Literal
 
+from workbench import spelling
 from workbench.design.document import Document, Entries, Keys
 from workbench.errors import InputError, listing
 
@@ -121,6 +122,14 @@ def _well_quoted(lines: list[str], separator: str) -> bool:
     except csv.Error:
         return False
     return True
+
+
+def check_spelling(table: Document, column: str, values: Iterable[object]) -> None:
+    """Refuse the first cell that is nearly, but not quite, an earlier one of `values`."""
+    try:
+        spelling.check_values(column, values)
+    except spelling.SlipError as slip:
+        raise table.error(str(slip), [row.get(column) for row in table.data].index(slip.value)) from None
 
 
 def with_point(number: str) -> str:

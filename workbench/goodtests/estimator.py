@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench import spelling
 from workbench.cobweb.encoding import Data, Table
 from workbench.errors import InputError, listing, unknown
-from workbench.goodtests import hitting, spelling
+from workbench.goodtests import hitting
 from workbench.goodtests.bits import NONE, listed
 from workbench.goodtests.limits import Limits
 from workbench.goodtests.rules import Decision, Rule, Values

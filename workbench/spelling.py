@@ -1,4 +1,4 @@
-"""Slips of the keyboard, which would pass for new attributes and values, and make false rules."""
+"""Slips of the keyboard, which would pass for new attributes and values."""
 
 import difflib
 import re
@@ -18,7 +18,7 @@ class SlipError(InputError):
 
 
 def check_values(attribute: Hashable, values: Iterable[object]) -> None:
-    """Blue and blue may be a slip, or two values as Aa and AA are. Rules would differ, so don't guess."""
+    """Blue and blue may be a slip, or two values as Aa and AA are. Results would differ, so don't guess."""
     spellings: dict[str, str] = {}
     for value in values:
         if isinstance(value, str) and (usual := spellings.setdefault(_gist(value), value)) != value:
