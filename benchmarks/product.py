@@ -16,18 +16,20 @@ from workbench.cobweb import tree
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from examples import CLASSICS
 
+# A process inherits its parent's peak memory, so the parent has to be small.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**10)
+"""
+
 
 def command(*arguments, repeats=5, **environment):
     """The best wall time of a Python command in seconds, and its peak memory in MB."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen([sys.executable, *arguments], env=os.environ | environment, **quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, arguments
-        times.append(time.perf_counter() - start)
-    return min(times), usage.ru_maxrss / 2**10
+    launch = [sys.executable, "-c", LAUNCHER, sys.executable, *arguments]
+    reports = (subprocess.check_output(launch, env=os.environ | environment) for _ in range(repeats))
+    return min(tuple(map(float, report.split())) for report in reports)
 
 
 def many(jobs):

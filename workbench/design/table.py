@@ -141,7 +141,7 @@ def numbers(table: Document, column: str, empty: Collection[str] = NO_NUMBER) ->
     cells = [str(row.get(column, "")).replace("\N{MINUS SIGN}", "-") for row in table.data]
     cells = ["" if cell in empty else cell for cell in cells]
     # 1,234 is a thousand in one country and a fraction in the next, unless another cell settles it.
-    unclear = [bool(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell)) for cell in cells]
+    unclear = ["," in cell and bool(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell)) for cell in cells]
     settled = any("," in cell and not doubt for cell, doubt in zip(cells, unclear, strict=True))
     values = []
     for row, cell in enumerate(cells):
