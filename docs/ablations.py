@@ -1,5 +1,7 @@
 """The tables of Cobweb's ablations, in ablations.md."""
 
+from concurrent.futures import ProcessPoolExecutor
+
 import pandas as pd
 from update import number, table
 
@@ -21,12 +23,13 @@ VARIANTS = {
 }
 
 
-def outcome(design, parameters):
+def outcome(variant, study):
     """The Spearman of the first comparison with people, and the effects, at the best alpha on a fresh seed."""
+    design, parameters = Design.read(study), VARIANTS[variant]
     name = next(comparison.name for comparison in design.comparisons if comparison.human is not None)
-    swept = workbench.sweep(design, {"alpha": ALPHAS}, models="cobweb", parameters=parameters)
+    swept = workbench.sweep(design, {"alpha": ALPHAS}, models="cobweb", parameters=parameters, jobs=1)
     alpha = next(iter(swept.best(name).alpha), ALPHAS[0])
-    fresh = {"participants": PARTICIPANTS, "seed": design.spec.seed + 1}
+    fresh = {"participants": PARTICIPANTS, "seed": design.spec.seed + 1, "jobs": 1}
     results = workbench.run(design, models="cobweb", parameters=parameters | {"alpha": alpha}, **fresh)
     return alpha, results.fits.set_index("comparison").spearman[name], results.effects
 
@@ -34,11 +37,15 @@ def outcome(design, parameters):
 def tables():
     designs = {name: Design.read(name) for name in studies()}
     cells, spearmans, verdicts = {}, {}, {}
-    for variant, parameters in VARIANTS.items():
-        for study, design in designs.items():
-            if "utility" in parameters and any(group.stimuli.numeric for group in design.groups):
-                continue
-            alpha, spearmans[variant, study], effects = outcome(design, parameters)
+    with ProcessPoolExecutor() as pool:
+        outcomes = {
+            (variant, study): pool.submit(outcome, variant, study)
+            for variant, parameters in VARIANTS.items()
+            for study, design in designs.items()
+            if not ("utility" in parameters and any(group.stimuli.numeric for group in design.groups))
+        }
+        for (variant, study), future in outcomes.items():
+            alpha, spearmans[variant, study], effects = future.result()
             cells[variant, study] = f"{number(spearmans[variant, study]) or 'none'} ({alpha:g})"
             verdicts |= {(variant, study, e.effect): e.verdict for e in effects.itertuples()}
     spearmans, holds = pd.Series(spearmans).fillna(0), pd.Series(verdicts) == "holds"
