@@ -89,8 +89,9 @@ def resampled_means(sample: Sample, seed: int) -> Matrix:
         batches = np.array_split(matrix, MOST_BATCHES) if len(matrix) > MOST_BATCHES else None
         totals = np.array([np.nansum(b, axis=0) for b in batches]) if batches else np.nan_to_num(matrix)
         sizes = np.array([(~np.isnan(b)).sum(axis=0) for b in batches]) if batches else ~np.isnan(matrix)
-        weights = _weights(seed, group.name, len(totals))
-        sums, counts = sums + weights @ totals, counts + weights @ sizes.astype(float)
+        # After a matrix product the threads of BLAS would spin, on the cores that the simulation needs.
+        resample = functools.partial(np.einsum, "rp,pc->rc", _weights(seed, group.name, len(totals)))
+        sums, counts = sums + resample(totals), counts + resample(sizes.astype(float))
     return ratio(sums, counts)
 
 
