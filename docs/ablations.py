@@ -23,9 +23,9 @@ VARIANTS = {
 }
 
 
-def outcome(variant, study):
+def outcome(study, parameters):
     """The Spearman of the first comparison with people, and the effects, at the best alpha on a fresh seed."""
-    design, parameters = Design.read(study), VARIANTS[variant]
+    design = Design.read(study)
     name = next(comparison.name for comparison in design.comparisons if comparison.human is not None)
     swept = workbench.sweep(design, {"alpha": ALPHAS}, models="cobweb", parameters=parameters, jobs=1)
     alpha = next(iter(swept.best(name).alpha), ALPHAS[0])
@@ -39,7 +39,7 @@ def tables():
     cells, spearmans, verdicts = {}, {}, {}
     with ProcessPoolExecutor() as pool:
         outcomes = {
-            (variant, study): pool.submit(outcome, variant, study)
+            (variant, study): pool.submit(outcome, study, parameters)
             for variant, parameters in VARIANTS.items()
             for study, design in designs.items()
             if not ("utility" in parameters and any(group.stimuli.numeric for group in design.groups))
