@@ -8,6 +8,9 @@ from naive import NaiveCobweb
 
 from workbench import Cobweb, InputError
 from workbench.cobweb import counts
+from workbench.cobweb.counts import Counts
+from workbench.cobweb.statistics import Instances
+from workbench.cobweb.tree import Tree
 
 SHAPES = [
     dict(zip(["shape", "color", "size"], row.split(), strict=True))
@@ -168,3 +171,14 @@ def test_fit_starts_again_and_a_refused_batch_changes_nothing():
 def test_mistakes(act, message):
     with pytest.raises(InputError, match=message):
         act()
+
+
+@pytest.mark.parametrize("batch", [1, 7, 9000])
+def test_there_is_room_for_every_concept_and_it_is_reserved_once(batch):
+    """Kernels check no index, and rows that all differ make the most concepts."""
+    codes = np.random.default_rng(batch).integers(2, size=(min(300 * batch, 9000), 24), dtype=np.int32)
+    lessons, tree = Instances(codes, np.empty((len(codes), 0))), Tree(Counts.empty(0.01, [2] * 24), 0)
+    for start in range(0, len(codes), batch):
+        tree.learn(lessons.part(slice(start, start + batch)))
+        assert tree.hierarchy.state["rows"][0] <= 2 * tree.learned < len(tree.hierarchy.concepts)
+    assert len(tree.hierarchy.concepts) <= (2 if batch == len(codes) else 4) * len(codes) + 1

@@ -115,12 +115,12 @@ class Tree[S: Statistics]:
         """Make room for more instances: a leaf for each at most, and fewer inner concepts than leaves."""
         concepts, state = self.hierarchy
         _, learned, _, rows, _, size, _, _ = state[0].item()
-        capacity = len(concepts)
-        if 2 * (size + instances) >= capacity:
-            capacity = max(capacity, 2 * (size + max(instances, size, 32)) + 1)
+        capacity, leaves = len(concepts), min(size, learned)  # at most
+        if 2 * (leaves + instances) >= capacity:
+            capacity = max(capacity, 2 * (leaves + max(instances, leaves, 32)) + 1)
         if len(self.heap) < capacity:
             self.heap = np.empty(capacity, MATCH)
-        self._room = min(capacity // 2 - size, SLICE)
+        self._room = min(capacity // 2 - leaves, SLICE)
         self.hierarchy = Hierarchy(grown(concepts, rows, capacity), state)
         self.stats = self.stats.resized(self.stats, capacity, learned, self._room)
 
