@@ -267,7 +267,13 @@ def _sum_of_logs(g: Gaussians) -> float:
 
 @vectorized
 def _cost(g: Gaussians, c: Concept, other: Concept, joined: bool) -> float:
-    gaps, size, total = _uneven(g), c[1] + other[1] + joined, 0.0
+    """With `gaps` a constant, the usual loops divide just once, and not for each attribute."""
+    return _cost_of(g, True, c, other, joined) if _uneven(g) else _cost_of(g, False, c, other, joined)
+
+
+@inlined
+def _cost_of(g: Gaussians, gaps: bool, c: Concept, other: Concept, joined: bool) -> float:
+    size, total = c[1] + other[1] + joined, 0.0
     if g.rule == GUESSES:
         for d in range(g.work.shape[1]):
             scatter, k = _union(g, gaps, c, other, joined, d)
