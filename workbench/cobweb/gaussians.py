@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from workbench.cobweb.concepts import NONE
 from workbench.cobweb.statistics import Arrays, Instances, checked, grown
-from workbench.jit import compiled_methods, inlined, vectorized
+from workbench.jit import compiled_methods, inlined, prefetch, vectorized
 
 OWN, PARENT, SHARED, GUESSES = range(4)
 CONSTANT = 1e-100  # an attribute with no more variance than this is skipped by a relative prior
@@ -147,7 +147,7 @@ class Gaussians(NamedTuple):
         return self.rule == PARENT
 
     def anticipate(self, c: int) -> None:
-        pass
+        prefetch(self.moments, c, 2 * self.work.shape[1])
 
     def clear(self, c: int) -> None:
         self.state[0]["rows"] = max(self.state[0]["rows"], c + 1)

@@ -38,7 +38,8 @@ class Mixed(NamedTuple):
         return bool(self.numeric.focus(parent, n, joined))
 
     def anticipate(self, c: int) -> None:
-        pass
+        self.nominal.anticipate(c)
+        self.numeric.anticipate(c)
 
     def clear(self, c: int) -> None:
         self.nominal.clear(c)

@@ -10,8 +10,9 @@ from workbench.cobweb.ablations import BEST, PATH, POSTERIOR, PRIOR, Ablations
 from workbench.cobweb.concepts import NONE, Hierarchy, luckier, tied
 from workbench.cobweb.learning import focus, rank
 from workbench.cobweb.statistics import Statistics
-from workbench.jit import inlined
+from workbench.jit import inlined, prefetch
 
+CACHED = 4096  # concepts: a smaller tree stays in the processor's cache
 MATCH = np.dtype([("score", np.float64), ("concept", np.uint32), ("id", np.uint32)])
 
 type Matches = NDArray[Any]
@@ -64,6 +65,16 @@ def _match(tree: Hierarchy, stats: Statistics, c: int) -> Match:
 
 
 @inlined
+def _visit(tree: Hierarchy, stats: Statistics, c: int) -> Match:
+    """Score a concept, while the two that can follow it are loaded."""
+    for following in tree.concepts[c]["sibling"], tree.concepts[c]["child"]:
+        if following != NONE and tree.state[0]["size"] > CACHED:
+            prefetch(tree.concepts, following, 1)
+            stats.anticipate(following)
+    return _match(tree, stats, c)
+
+
+@inlined
 def search(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches) -> int:
     """Fill `found` with concepts in the order that the search expands them, and return how many."""
     size = 0
@@ -78,10 +89,10 @@ def search(tree: Hierarchy, stats: Statistics, heap: Matches, found: Matches) ->
             match = _get(heap, size)
         else:
             # The best child is often next, so it stays out of the heap until that is known.
-            match = _match(tree, stats, child)
+            match = _visit(tree, stats, child)
             child = tree.concepts[child]["sibling"]
             while child != NONE:
-                other = _match(tree, stats, child)
+                other = _visit(tree, stats, child)
                 if _precedes(tree, other, match):
                     match, other = other, match
                 _sift_up(tree, heap, size, other)
