@@ -104,3 +104,10 @@ def test_other_mistakes(file, monkeypatch):
     monkeypatch.setattr(archive, "FORMAT", 0)
     with pytest.raises(InputError, match="format 1 is newer"):
         Cobweb.load(file)
+
+
+def test_counts_outgrow_16_bits_after_loading(tmp_path):
+    rows = pd.DataFrame({"kind": ["a"] * 65_000 + ["b"] * 1_000})
+    Cobweb().fit(rows).save(tmp_path / "tree.npz")
+    model = Cobweb.load(tmp_path / "tree.npz").partial_fit(rows)
+    assert model.packed()[1]["tree.counts"].max(axis=0).tolist() == [130_000, 2_000]

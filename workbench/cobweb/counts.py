@@ -151,7 +151,7 @@ class Counts(NamedTuple):
         for attribute in attributes:
             own = root[attribute["start"] : attribute["stop"]]
             attribute["values"], attribute["gaps"] = np.count_nonzero(own), own.sum() < learned
-        narrow = counts.astype(np.uint16) if learned < 2**16 else counts
+        narrow = counts.astype(np.uint16) if counts.max(initial=0) < 2**16 else counts
         bare = empty._replace(
             sizes=np.array([(0, len(sizes))], SIZES), attributes=attributes, seen=root > 0, counts=narrow
         )
