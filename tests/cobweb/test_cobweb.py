@@ -173,6 +173,18 @@ def test_mistakes(act, message):
         act()
 
 
+@pytest.mark.parametrize(("blocks", "expected"), [(1, 0.69), (20, 0.17)])
+def test_copies_with_a_gap_outvote_a_complete_item_as_the_equations_have_it(blocks, expected):
+    items = ["blue A small", "red A medium", "red B large", "red B"]
+    rows = [dict(zip(["color", "kind", "size"], item.split(), strict=False)) for item in items] * blocks
+    literal, query = NaiveCobweb(0.01), {"color": "red", "size": "medium"}
+    for row in rows:
+        literal.learn(row)
+    p = Cobweb().fit(rows).infer(query, "kind").A[0]
+    assert p == pytest.approx(literal.predict(query, "kind")[0]["A"])
+    assert round(p, 2) == expected
+
+
 @pytest.mark.parametrize("batch", [1, 7, 9000])
 def test_there_is_room_for_every_concept_and_it_is_reserved_once(batch):
     """Kernels check no index, and rows that all differ make the most concepts."""
