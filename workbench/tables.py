@@ -16,6 +16,9 @@ from workbench.design.table import NO_NUMBER, NUMBER, check_spelling, numbers, p
 from workbench.errors import InputError, listing, unknown
 from workbench.validation import validated
 
+_WHOLE = re.compile(
+    r"(0|-?[1-9][0-9]{0,14})(\.0)?"
+)  # a code, which pandas writes as 4.0 in a column with gaps
 _log = logging.getLogger(__name__)
 
 
@@ -42,6 +45,9 @@ def learn(
                 data[name] = numbers(table, name)
             except InputError as error:
                 raise InputError(f"{error}, or list the column as nominal") from None
+    for name in data.select_dtypes("str"):
+        if all(_WHOLE.fullmatch(cell) for cell in data[name].dropna().unique()):
+            data[name] = data[name].astype(float).astype("Int64").astype("category")
     for name in () if as_typed else data:
         check_spelling(table, name, data[name].unique())
     if label in data and data[label].isna().all():
@@ -106,7 +112,8 @@ def _holds_numbers(cells: pd.Series) -> bool:
 
 def _as_learned(cells: pd.Series, values: Collection[Hashable], file: Path) -> pd.Series:
     """Each cell as the tree knows it, in any letter case. A tree from Python may have values that aren't text."""
-    exact = {str(value): value for value in values}
+    exact = {f"{value}.0": value for value in values if _WHOLE.fullmatch(str(value))}
+    exact |= {str(value): value for value in values}
     folded = pd.Series(list(values), [text.casefold() for text in map(str, values)], object)
     folded = folded[~folded.index.duplicated(keep=False)]
     found = {cell: exact.get(cell, folded.get(cell.casefold())) for cell in cells.dropna().unique()}

@@ -68,6 +68,26 @@ def test_values_that_are_nearly_alike_are_refused_unless_taken_as_typed(cli):
     assert list(Cobweb.load("t.npz").vocabulary.numbers["gene"]) == ["AA", "Aa"]
 
 
+def test_whole_codes_are_one_value_however_they_are_written(caplog):
+    Path("t.csv").write_text("legs,kind\n4,dog\n4.0,dog\n2,bird\n,bird\n")
+    model = tables.learn(Path("t.csv"), "kind", ["legs"])
+    assert list(model.vocabulary.numbers["legs"]) == [4, 2]
+    assert model.predict([{"legs": 4}, {"legs": 2.0}]).tolist() == ["dog", "bird"]
+    assert tables.fill(model, Path("t.csv")).predicted_kind.tolist()[:3] == ["dog", "dog", "bird"]
+    assert tables.fill(model, Path("t.csv"), "legs").legs[3] == "2"
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("other", "refused"), [("850", True), ("900,5", True), ("0.850", False), ("2", False), ("2.500", False)]
+)
+def test_a_point_that_may_mark_thousands(cli, other, refused):
+    Path("t.csv").write_text(f"time;kind\n{other};a\n1.200;b\n")
+    done = cli("learn", "t.csv", "--out", "t.npz")
+    assert done.returncode == 2 * refused
+    assert ("line 3: the point in time '1.200' is ambiguous; write 1200 or 1.2000" in done.stderr) == refused
+
+
 def test_na_is_missing_except_among_codes_like_it():
     Path("r.csv").write_text('"","region","size","kind"\n"1","EU",1,"a"\n"2",NA,#N/A,"b"\n"3",NA,9,NA\n')
     model = tables.learn(Path("r.csv"), "kind")

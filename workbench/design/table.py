@@ -143,6 +143,7 @@ def numbers(table: Document, column: str, empty: Collection[str] = NO_NUMBER) ->
     # 1,234 is a thousand in one country and a fraction in the next, unless another cell settles it.
     unclear = ["," in cell and bool(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell)) for cell in cells]
     settled = any("," in cell and not doubt for cell, doubt in zip(cells, unclear, strict=True))
+    _check_points(table, column, cells)
     values = []
     for row, cell in enumerate(cells):
         if unclear[row] and not settled:
@@ -154,3 +155,14 @@ def numbers(table: Document, column: str, empty: Collection[str] = NO_NUMBER) ->
             )
         values.append(float(with_point(cell)) if cell else math.nan)
     return values
+
+
+def _check_points(table: Document, column: str, cells: list[str]) -> None:
+    """Beside 900,5 or 850, the point in 1.200 may well mark thousands, unless another cell has a decimal one."""
+    pointed = (cell for cell in cells if "." in cell)
+    if all(re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", cell) for cell in pointed):
+        first = next((row for row, cell in enumerate(cells) if "." in cell), None)
+        if first is not None and any(re.fullmatch(r"[+-]?(\d{3}|\d+,\d+)", cell) for cell in cells):
+            cell = cells[first]
+            fixes = f"{cell.replace('.', '')} or {cell}0"
+            raise table.error(f"the point in {column} '{cell}' is ambiguous; write {fixes}", first)
