@@ -47,20 +47,20 @@ effects:
     measure: error_rate
     greater: {model: cobweb3}
     than: {model: convolutional}
-  "claim 2: it beats the simple CNN":
+  "claim 2: Convolutional Cobweb beats the simple CNN":
     measure: error_rate
     greater: {model: cnn_simple}
     than: {model: convolutional}
-  "claim 3: it beats both CNNs on the first 100 images":
+  "claim 3: Convolutional Cobweb beats both CNNs on the first 100 images":
     measure: error_rate
     where: {trial: {to: 100}}
     ranking: [[{model: cnn_simple}, {model: cnn}], {model: convolutional}]
-  "remark: it does as well as the CNN overall":
+  "remark: Convolutional Cobweb does as well as the CNN overall":
     measure: error_rate
     greater: {model: convolutional}
     than: {model: cnn}
     within: 0.01
-  it beats nearest neighbour:
+  Convolutional Cobweb beats nearest neighbour:
     measure: error_rate
     greater: {model: nearest}
     than: {model: convolutional}
@@ -73,7 +73,7 @@ effects:
     greater: {model: nearest_pooled}
     than: {model: pooled_convolutional}
     at_least: 0
-  it does so with specificity:
+  with specificity, the pooled variant beats nearest neighbour on its own features:
     measure: error_rate
     greater: {model: nearest_pooled}
     than: {model: pooled_specific}

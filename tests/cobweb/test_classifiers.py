@@ -10,6 +10,11 @@ from sklearn.utils.estimator_checks import check_estimator
 from workbench import CobwebClassifier, ConvolutionalCobweb, InputError
 
 
+def test_a_missing_class_is_named():
+    with pytest.raises(InputError, match="no class at position 1"):
+        CobwebClassifier().fit(np.eye(3), np.array(["a", None, "b"]))
+
+
 def test_check_estimator(monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or its check of NumPy as an array API skips itself
     results = check_estimator(CobwebClassifier(), on_fail=None)

@@ -74,6 +74,14 @@ def test_a_figure_stays_visible_on_a_transparent_ground(ink):
     assert np.array_equal(stimuli("set").numbers[..., 0], np.where(drawn, ink, 255 - ink))
 
 
+def test_what_a_folder_leaves_out_is_named(caplog):
+    write_pictures(PIXELS)
+    Path("set/2/more").mkdir()
+    Path("set/2/photo.heic").touch()
+    assert len(stimuli("set").ids) == len(PIXELS)
+    assert "2/more, 2/photo.heic" in caplog.text
+
+
 def test_mistakes_in_files():
     def refused(images, message):
         with pytest.raises(InputError, match=message):

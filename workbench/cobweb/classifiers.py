@@ -42,6 +42,8 @@ class _Incremental(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         samples, targets = self._samples(X, first), column_or_1d(y, warn=True)
         check_consistent_length(samples, targets)
+        if targets.dtype == object and pd.isna(targets).any():
+            raise InputError(f"y has no class at position {pd.isna(targets).argmax()}; leave that sample out")
         check_classification_targets(targets)
         known = unique_labels(targets if classes is None else classes) if first else self.classes_
         if len(strangers := np.setdiff1d(targets, known)):
@@ -229,7 +231,8 @@ class ConvolutionalCobweb(_Incremental):
             shape = self.image_shape or (math.isqrt(X.shape[1]),) * 2
             if math.prod(shape) != X.shape[1]:
                 raise InputError(
-                    f"rows of {X.shape[1]:,} values are not images of {dimensions(shape)}; set image_shape"
+                    f"rows of {X.shape[1]:,} values are not images of {dimensions(shape)}; set image_shape, "
+                    "or give a single image as [image]"
                 )
             X = X.reshape(-1, *shape)
         images = scaled(checked_images(X))

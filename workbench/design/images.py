@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import logging
 import math
 import struct
 import zipfile
@@ -120,6 +121,11 @@ def _folders(path: Path) -> ImageSet:
     if not files:
         raise InputError(
             f"{path}: no IDX files, and no folders of pictures ({listing(PICTURES)}), one a category"
+        )
+    if others := sorted({*path.glob("[!.]*/[!.]*")} - {*files}):
+        left_out = listing(other.relative_to(path).as_posix() for other in others)
+        logging.getLogger(__name__).warning(
+            "%s: left out, as no pictures of a known kind: %s", path, left_out
         )
     images: list[NDArray[np.uint8]] = []
     for file in files:
