@@ -16,9 +16,8 @@ from workbench.design.table import NO_NUMBER, NUMBER, check_spelling, numbers, p
 from workbench.errors import InputError, listing, unknown
 from workbench.validation import validated
 
-_WHOLE = re.compile(
-    r"(0|-?[1-9][0-9]{0,14})(\.0)?"
-)  # a code, which pandas writes as 4.0 in a column with gaps
+# A code, which pandas writes as 4.0 in a column with gaps
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,14})(\.0)?")
 _log = logging.getLogger(__name__)
 
 
