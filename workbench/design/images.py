@@ -117,12 +117,13 @@ def _check_same(shape: tuple[int, ...], first: tuple[int, ...]) -> None:
 
 
 def _folders(path: Path) -> ImageSet:
-    files = sorted(file for file in path.glob("[!.]*/[!.]*") if file.suffix.lower() in PICTURES)
+    entries = sorted(path.glob("[!.]*/[!.]*"))
+    files = [file for file in entries if file.suffix.lower() in PICTURES]
     if not files:
         raise InputError(
             f"{path}: no IDX files, and no folders of pictures ({listing(PICTURES)}), one a category"
         )
-    if others := sorted({*path.glob("[!.]*/[!.]*")} - {*files}):
+    if others := [entry for entry in entries if entry.suffix.lower() not in PICTURES]:
         left_out = listing(other.relative_to(path).as_posix() for other in others)
         logging.getLogger(__name__).warning(
             "%s: left out, as no pictures of a known kind: %s", path, left_out

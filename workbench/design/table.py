@@ -17,6 +17,7 @@ SEPARATORS = ",;\t"
 MOST_TITLE_ROWS = 50
 NO_NUMBER = ("NA", "NaN", "nan", "#N/A")  # as R, MATLAB, NumPy and Excel write it
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # or else three decimals
 
 type Row = tuple[int, list[str]]
 
@@ -141,7 +142,7 @@ def numbers(table: Document, column: str, empty: Collection[str] = NO_NUMBER) ->
     cells = [str(row.get(column, "")).replace("\N{MINUS SIGN}", "-") for row in table.data]
     cells = ["" if cell in empty else cell for cell in cells]
     # 1,234 is a thousand in one country and a fraction in the next, unless another cell settles it.
-    unclear = ["," in cell and bool(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell)) for cell in cells]
+    unclear = ["," in cell and bool(THOUSANDS.fullmatch(cell)) for cell in cells]
     settled = any("," in cell and not doubt for cell, doubt in zip(cells, unclear, strict=True))
     _check_points(table, column, cells)
     values = []
@@ -159,10 +160,9 @@ def numbers(table: Document, column: str, empty: Collection[str] = NO_NUMBER) ->
 
 def _check_points(table: Document, column: str, cells: list[str]) -> None:
     """Beside 900,5 or 850, the point in 1.200 may well mark thousands, unless another cell has a decimal one."""
-    pointed = (cell for cell in cells if "." in cell)
-    if all(re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", cell) for cell in pointed):
-        first = next((row for row, cell in enumerate(cells) if "." in cell), None)
-        if first is not None and any(re.fullmatch(r"[+-]?(\d{3}|\d+,\d+)", cell) for cell in cells):
-            cell = cells[first]
-            fixes = f"{cell.replace('.', '')} or {cell}0"
-            raise table.error(f"the point in {column} '{cell}' is ambiguous; write {fixes}", first)
+    pointed = [cell for cell in cells if "." in cell]
+    unclear = pointed and all(map(THOUSANDS.fullmatch, pointed))
+    if unclear and any(re.fullmatch(r"[+-]?(\d{3}|\d+,\d+)", cell) for cell in cells):
+        cell = pointed[0]
+        fixes = f"{cell.replace('.', '')} or {cell}0"
+        raise table.error(f"the point in {column} '{cell}' is ambiguous; write {fixes}", cells.index(cell))
